@@ -192,6 +192,10 @@ ACCOUNT_CHANGE_EMAIL, ACCOUNT_UNIQUE_EMAIL, ACCOUNT_EMAIL_CONFIRMATION_HMAC = Tr
 ACCOUNT_EMAIL_CONFIRMATION_EXPIRE_DAYS = 7
 ACCOUNT_EMAIL_CONFIRMATION_ANONYMOUS_REDIRECT_URL = LOGIN_REDIRECT_URL
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "tournaments.accounts.reset_links.ResetTokens"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+# Otherwise a stranger could have the site send mail to any address.
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 # These limits are high because a whole hall may share one IP address.
 ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "300/m/ip"}
 
@@ -278,6 +282,7 @@ SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
     "games.tasks",
     "games.matchmaking.tasks",
+    "overview.tasks",
     *(
         f"tournaments.{subject}.tasks"
         for subject in ("hall", "leagues", "notices", "ratings", "results", "spreadsheets", "idempotency")
@@ -287,6 +292,7 @@ CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
     **{task: {"queue": "bots"} for task in ("games.take_turn", "games.deal", "games.hint")},
     "games.review": {"queue": "reviews"},
+    "clubs.purge": {"queue": "jobs"},
     **{
         task: {"queue": "jobs"}
         for task in ("imports.work", "exports.write", "ratings.rebuild", "ratings.discard", "notices.mail")
@@ -314,6 +320,7 @@ CELERY_BEAT_SCHEDULE = {
         "leagues.sweep",
         "notices.sweep",
         "hall.sweep",
+        "clubs.sweep",
         "submissions.sweep",
     )
 }

@@ -15,6 +15,8 @@ urlpatterns = [
     path("", include("overview.urls")),
     path("", include("overview.players.urls")),
     path("", include("overview.web_app.urls")),
+    path("", include("overview.hosting.urls")),
+    path("", include("overview.deletion.urls")),
     path("", include("games.urls")),
     path("", include("tournaments.urls")),
 ]

@@ -13,7 +13,7 @@ _MAX_REMEMBERED = 1000
 _SECRETS = re.compile(
     r"""
     (?: (?<=/me/) | (?<=/join/) | (?<=/welcome/) | (?<=/calendars/) | (?<=/address/) | (?<=/unsubscribe/)
-      | (?<=/tables/) ) [^/\s'"?]+      # the secret part of a link
+      | (?<=/reset/) | (?<=/tables/) ) [^/\s'"?]+  # the secret part of a link
     | (?<=\baf_) [\w-]{20,}             # an API token
     | (?<=://) [^/\s]*:[^/\s]* (?=@)    # a name and password in a URL
     """,

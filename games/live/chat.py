@@ -13,6 +13,7 @@ from games.models.chat import CHAT_LENGTH
 from games.play import frames
 from games.play.participants import Person
 from games.play.table_state import load_state
+from tournaments.models.accounts import Listing
 
 RECENT_LINES = 50
 
@@ -35,6 +36,8 @@ def post_line(table: Table, person: Person, text: str) -> None:
     seat = state.seat_of(person)
     if seat is None and person.user is None:
         raise Forbidden("Sign in to chat while you watch.")
+    if person.user and person.user.listing == Listing.HIDDEN:
+        raise Conflict("The site’s host has turned your chat off.")
     if not 0 < len(text) <= CHAT_LENGTH:
         raise Invalid(f"A message has from 1 to {CHAT_LENGTH} characters.")
     if seat and frames.is_chat_off(state):
@@ -53,7 +56,7 @@ def post_line(table: Table, person: Person, text: str) -> None:
 
 def visible_lines(table: Table, seated: bool) -> QuerySet[ChatLine]:
     """Return the lines that a reader may see. Someone who is `seated` never sees the spectators' lines."""
-    lines = table.chat.select_related("user", "player")
+    lines = table.chat.select_related("user", "player").exclude(user__listing=Listing.HIDDEN)
     return lines.exclude(seat=None) if seated else lines
 
 

@@ -26,7 +26,11 @@ from tournaments.accounts.consumers import AuthenticatedConsumer
 
 #: The close codes of a client that has chosen to go. Any other means that its connection failed.
 _DELIBERATE_CLOSE_CODES = (1000, 1001, 1005)
-_FOR_AUTHORIZING = Table.objects.select_related("club").only("state", "hold", "club__is_public").order_by()
+_FOR_AUTHORIZING = (
+    Table.objects.select_related("club")
+    .only("state", "hold", "club__is_public", "club__is_suspended", "club__purge_at")
+    .order_by()
+)
 #: A crowd that disconnects is checked out one at a time, which leaves the other threads for those who are playing.
 _checking_out = asyncio.Semaphore(1)
 #: The table and the history that a client lacks. Either may be None.

@@ -19,6 +19,7 @@ from tournaments.competitions.matches import online_matches
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.competitions.setup import CompetitionSettings, create_competition
+from tournaments.demo import hosting
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
@@ -93,6 +94,7 @@ class _SampleClubBuilder:
             self.club.players.filter(name=name).update(user=user)
 
     def build(self) -> Club:
+        hosting.add_host(self.club, self.organiser)
         self._import_club_nights()
         singles = [[player] for player in self.people]
         pairs = [self.people[index : index + 2] for index in range(0, len(self.people), 2)]

@@ -13,7 +13,8 @@ from django.db import connection
 from allfours.backups import locks
 from allfours.runtime import embedded, server
 from games.demo import add_sample_games
-from tournaments.clubs import invitations, network
+from tournaments.accounts import hosts
+from tournaments.clubs import network
 from tournaments.demo import sample_club
 from tournaments.models import Club
 
@@ -47,10 +48,8 @@ class Command(BaseCommand):
         return f"Scan this on a phone that is on the same network:\n{drawn.getvalue()}"
 
     def first_start(self, url: str) -> list[str]:
-        path = invitations.first_organiser_path()
-        return (
-            ["", "Open this link to become the first organiser. It works once.", f"  {url}{path}", ""] if path else []
-        )
+        path = hosts.first_host_path()
+        return ["", "Open this link to become the site's host. It works once.", f"  {url}{path}", ""] if path else []
 
     def add_demo(self, url: str) -> list[str]:
         # Refuse to add the sample club beside real clubs, but only if the operator chose the database. Otherwise this

@@ -6,7 +6,7 @@ from django.db import connection
 
 from allfours.backups import locks, schema
 from allfours.runtime import server
-from tournaments.clubs import invitations
+from tournaments.accounts import hosts
 
 
 class Command(BaseCommand):
@@ -23,8 +23,8 @@ class Command(BaseCommand):
         with server.listen(host, port) as listener, locks.lock_for_server():
             url = server.site_urls(host, listener)[0]
             self.stdout.write(f"All Fours is at {url}")
-            if path := invitations.first_organiser_path():
-                self.stdout.write(f"Open this link to become the first organiser. It works once.\n  {url}{path}")
+            if path := hosts.first_host_path():
+                self.stdout.write(f"Open this link to become the site's host. It works once.\n  {url}{path}")
             self.stdout.flush()
             connection.close()
             server.run(listener)
