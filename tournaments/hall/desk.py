@@ -15,7 +15,9 @@ from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress import advancement
 from tournaments.hall import rooms, typed_names
-from tournaments.models import Competition, Entrant, Entry, Hall, Player, Single, User
+from tournaments.models import Competition, Entrant, Entry, Hall, Player, Pot, Single, User
+from tournaments.money import payments, pots
+from tournaments.money.balances import key_of, list_balances
 
 MAX_TABLES, MAX_MINUTES = 512, 600
 Kind = Competition.EntryKind
@@ -48,8 +50,11 @@ def set_up_hall(
     return hall
 
 
-def mark_entry(actor: User, entry: Entry, *, interrupt: bool = False, **marks: bool) -> Entry:
-    """Set `checked_in`, `paid` or both, and return the reloaded entry. Checking in an absent entry readmits it."""
+def mark_entry(actor: User, entry: Entry, *, interrupt: bool = False, seen: str | None = None, **marks: bool) -> Entry:
+    """Set `checked_in`, `paid` or both, and return the reloaded entry. Checking in an absent entry readmits it.
+
+    If the event has a fee, `paid` records an amount. `seen` is then the fingerprint of the entry's balance.
+    """
     club = entry.competition.club
     require(actor, club, Power.SCORE)
     with lock_club(club):
@@ -58,16 +63,38 @@ def mark_entry(actor: User, entry: Entry, *, interrupt: bool = False, **marks: b
             raise Conflict(f"{entry} withdrew. An organiser can put them back in, under the event’s Entries.")
         if marks.get("checked_in") and entry.absent:
             registration.admit(actor, entry, interrupt=interrupt)
-        Entry.objects.filter(pk=entry.pk).update(**marks)
+        Entry.objects.filter(pk=entry.pk).update(**_record_amount(actor, entry.competition, entry, marks, seen))
         return registration.find_entry(entry.pk)
 
 
-def mark_single(actor: User, competition: Competition, single_id: int, **marks: bool) -> None:
+def mark_single(
+    actor: User, competition: Competition, single_id: int, *, seen: str | None = None, **marks: bool
+) -> None:
     """Set `checked_in`, `paid`, or both, for someone who has no partner yet."""
     require(actor, competition.club, Power.SCORE)
     with lock_club(competition.club):
-        if not unpaired_singles(get_hall(competition)).filter(pk=single_id).update(**marks):
+        if (single := unpaired_singles(get_hall(competition)).filter(pk=single_id).first()) is None:
             raise Conflict("That player is no longer waiting for a partner. Find their name again.")
+        Single.objects.filter(pk=single_id).update(**_record_amount(actor, competition, single.player, marks, seen))
+
+
+def pot_at_desk(competition: Competition) -> Pot | None:
+    """Return the event's pot if the desk records amounts, or None if it only ticks who has paid."""
+    pot = pots.find_pot(competition)
+    return pot if pot and pot.takes_payments else None
+
+
+def list_arrivals(competition: Competition) -> tuple[list[Entry], list[Single]]:
+    """Return the desk's entries and singles, to be shown. With a fee, each one's `paid` is whether it is settled."""
+    entries = list(competition.entries.prefetch_related("players"))
+    singles = list(unpaired_singles(get_hall(competition)))
+    if pot := pot_at_desk(competition):
+        unsettled = {balance.subject for balance in list_balances(pot) if not balance.is_settled}
+        for entry in entries:
+            entry.paid = entry not in unsettled
+        for single in singles:
+            single.paid = single.player not in unsettled
+    return entries, singles
 
 
 def check_self_in(actor: Actor, entry: Entry) -> None:
@@ -111,9 +138,11 @@ def check_in_by_name(
             if not existing and competition.entry_kind == Kind.PAIR and len(people) == 1:
                 if competition.state == Competition.State.FINISHED:
                     raise Conflict(f"{competition} has finished.")
-                return Single.objects.update_or_create(hall=hall, player=people[0], defaults=marks)[0]
+                single = Single.objects.get_or_create(hall=hall, player=people[0])[0]
+                mark_single(actor, competition, single.pk, seen=None, **marks)
+                return Single.objects.get(pk=single.pk)
             entry = existing or _enter(actor, hall, people, interrupt)
-        return mark_entry(actor, entry, interrupt=interrupt, **marks)
+        return mark_entry(actor, entry, interrupt=interrupt, seen=None, **marks)
 
 
 def unpaired_singles(hall: Hall) -> QuerySet[Single]:
@@ -163,6 +192,16 @@ def close_desk(actor: User, competition: Competition, seen: str | None = None) -
         for entry in sorted(no_shows, key=lambda entry: not entry.waiting):
             registration.set_absent(actor, entry)
         drafts.make_draft(actor, competition)
+
+
+def _record_amount(
+    actor: User, competition: Competition, subject: Entry | Player, marks: dict[str, bool], seen: str | None
+) -> dict[str, bool]:
+    """Record a `paid` mark as an amount if the event has a fee. Return the marks that are left to store as ticks."""
+    if "paid" not in marks or (pot := pot_at_desk(competition)) is None:
+        return marks
+    payments.set_settled(actor, pot, key_of(subject), marks["paid"], seen)
+    return {name: value for name, value in marks.items() if name != "paid"}
 
 
 def _enter(actor: User, hall: Hall, people: Sequence[Player], interrupt: bool, title: str = "") -> Entry:

@@ -16,6 +16,7 @@ from tournaments.competitions.setup import current_settings
 from tournaments.competitions.standings import promotion
 from tournaments.leagues import fixtures, seasons
 from tournaments.models import Competition, Entry, Season, User
+from tournaments.money.terms import copy_terms
 
 _CARRIED_OVER = (*seasons.LEAGUE_RULES, "time_zone", "weekday", "match_time", "weeks", "has_cup")
 
@@ -124,6 +125,7 @@ def _create_next_season(
     for level, division in enumerate(others, 2):
         seasons.create_division(actor, new, current_settings(division), level, division.division)
     new, entries = seasons.reload_season(new), Entry.objects.in_bulk(levels)
+    copy_terms(old, new)
     for entry_id, next_level in levels.items():
         if next_level:
             fixtures.copy_entry(actor, entries[entry_id], new.divisions[next_level - 1])

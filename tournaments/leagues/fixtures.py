@@ -22,6 +22,7 @@ from tournaments.competitions.matches.round_dates import MatchDates, dates_for
 from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.leagues import seasons
+from tournaments.leagues.late_results import lateness
 from tournaments.leagues.nights import iterate_nights, schedule_knockout
 from tournaments.models import Competition, Entry, Match, Season, User, Venue
 from tournaments.models.bulk import adapt_datetime, update_rows
@@ -156,6 +157,7 @@ def take_back_fixtures(actor: User, season: Season, *, interrupt: bool = False) 
             raise Conflict(f"{season} is closed." if season.closed_at else f"{season} has no fixtures to take back.")
         # Check every division and the cup together, so that the organiser is asked only once about matches in play.
         require_idle(Match.objects.filter(stage__competition__season=season), interrupt=interrupt)
+        lateness.forgive(actor, Match.objects.filter(stage__competition__season=season))
         for competition in season.competitions.exclude(state=Competition.State.DRAFT):
             reset_to_draft(competition, interrupt=interrupt)
         season.competitions.filter(level=None).delete()

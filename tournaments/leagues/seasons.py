@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from core.errors import Conflict, Invalid
 from tournaments.clubs import players
@@ -24,10 +25,10 @@ from tournaments.competitions.setup import CompetitionSettings
 from tournaments.leagues import mid_season
 from tournaments.leagues.scheduling import rescheduling
 from tournaments.leagues.venues import get_or_create_venue
-from tournaments.models import Club, Competition, Entry, League, Match, Season, User
+from tournaments.models import Club, Competition, Entry, League, Match, Payment, Season, User
 from tournaments.models.accounts import NAME_LENGTH
 from tournaments.names import clean_name, name_key
-from tournaments.pairing.ranking.schemes import Scheme
+from tournaments.pairing.ranking.schemes import MAX_POINTS, Scheme
 
 MAX_DIVISIONS = 12
 SETTING_RANGES = {
@@ -38,9 +39,16 @@ SETTING_RANGES = {
     "grace_minutes": (1, 240),
     "squad_limit": (1, 50),
     "rating_cap": (100, 4000),
+    "result_days": (1, 28),
+    "late_deduction": (1, MAX_POINTS),
 }
 #: These settings can change at any time.
-LEAGUE_RULES = ("movers", "window_days", "grace_minutes", "at_deadline", "squad_limit", "rating_cap", "transfers")
+LEAGUE_RULES = (
+    *("movers", "window_days", "grace_minutes", "at_deadline"),
+    *("squad_limit", "rating_cap", "transfers", "approves_players"),
+    *("reminds_captains", "result_days", "result_from", "late_deduction"),
+)
+_DEDUCTION_RULES = ("result_days", "result_from", "late_deduction")
 #: These settings cannot change once the fixtures are published.
 _DATE_SETTINGS = ("time_zone", "starts_on", "weekday", "match_time", "weeks", "blank_weeks", "has_cup")
 
@@ -119,6 +127,8 @@ def delete_season(actor: User, season: Season) -> None:
         season = reload_season(season)
         for competition in season.competitions.all():
             setup.require_draft(competition)
+        if Payment.objects.filter(pot__season=season).received():
+            raise Conflict(f"{season} holds payments. Record their refunds first, under Who owes.")
         audit(season.club, actor, "season.deleted", season, f"Deleted {season}")
         season.delete()
         League.objects.filter(pk=season.league_id, seasons=None).delete()
@@ -226,6 +236,8 @@ def _clean_division_name(season: Season, name: str, own: Competition | None = No
 
 
 def _save_settings(season: Season, settings: Mapping[str, Any]) -> None:
+    if any(name in settings and settings[name] != getattr(season, name) for name in _DEDUCTION_RULES):
+        season.deducts_since = timezone.now()
     for name, value in settings.items():
         setattr(season, name, sorted(set(map(date.isoformat, value))) if name == "blank_weeks" else value)
     for name, (least, most) in SETTING_RANGES.items():

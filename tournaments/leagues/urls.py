@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from tournaments.leagues.views import public, scheduling, seasons, series
+from tournaments.leagues.views import outstanding, public, scheduling, seasons, series
 
 season_patterns = [
     path("", public.season_detail, name="season"),
+    path("outstanding/", outstanding.outstanding_list, name="outstanding"),
     path("settings/", seasons.season_settings, name="season-settings"),
     path("table-points/", seasons.season_scheme, name="season-scheme"),
     path("divisions/", seasons.edit_divisions, name="season-divisions"),
@@ -27,6 +28,8 @@ urlpatterns = [
     path("matches/<int:match_id>/time/<int:proposal_id>/", scheduling.accept_time, name="accept-time"),
     path("matches/<int:match_id>/no-show/", scheduling.claim_no_show, name="claim-no-show"),
     path("matches/<int:match_id>/postpone/", scheduling.postpone, name="postpone"),
+    path("matches/<int:match_id>/chase/", outstanding.settle, name="settle"),
+    path("late-deductions/<int:deduction_id>/remove/", outstanding.remove_deduction, name="remove-late-deduction"),
     path("clubs/<slug:slug>/series/new/", series.new_series, name="new-series"),
     path("series/<int:series_id>/", series.series_detail, name="series"),
     path("series/<int:series_id>/settings/", series.change_series, name="change-series"),

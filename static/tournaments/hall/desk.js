@@ -103,7 +103,9 @@ async function send(row, mark, isOn) {
     showMarks(row.id, marks);
     if (isArrival && marks.paid) finder.elements.paid.checked = false;
     if (typed && box.value === typed && finder.contains(document.activeElement)) box.select();
-    showStatus(isArrival ? `${arrival}: ${row.dataset.label}` : "");
+    const isTakenBack = marks.paid === "no" && body.has("seen");
+    const done = isArrival ? arrival : isTakenBack && "Payment taken back";
+    showStatus(done ? `${done}: ${row.dataset.label}` : "");
   } catch (failure) {
     showStatus(`Not saved: ${row.dataset.label}. ${failure.message}`, true);
   }

@@ -58,7 +58,7 @@ class TestALevelPair:
         assert ties in owner.get(f"/seasons/{season.pk}/close/").text
         owner.post(ties, {"seen": owner.get(ties).context["seen"], "play_off": "yes"})
         page = owner.get(season.get_absolute_url()).text
-        assert ("Needs a date" in page, "are level on everything" in page, "Close the season" in page) == (
+        assert ("1 match is not settled" in page, "are level on everything" in page, "Close the season" in page) == (
             True,
             False,
             False,

@@ -26,7 +26,7 @@ def counts_through_a_season(cast, size):
     for division in season.divisions:
         play_out(cast, division, round=1)
         rescheduling.postpone_match(cast.owner, matches_of(division, state="ready")[0])
-    counts = [count_queries(cast, season, "Needs a date")]
+    counts = [count_queries(cast, season, "are not settled")]
     for division in season.divisions:
         play_out(cast, division)
     following = closing.close_season(cast.owner, season, "Next")

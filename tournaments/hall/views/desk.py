@@ -28,6 +28,8 @@ from tournaments.hall.forms import WalkInForm, parse_marks, parse_single_id, par
 from tournaments.hall.typed_names import AmbiguousName
 from tournaments.models import Competition, Entry, Hall, Player, Side, Single
 from tournaments.models.collation import sort_key
+from tournaments.money.balances import Balance, list_balances
+from tournaments.money.pots import currency_of
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 
 _MAX_SUGGESTIONS = 2000
@@ -38,6 +40,12 @@ class DeskRow(NamedTuple):
 
     label: str
     marked: Entry | Single
+    #: The row's money, if the event has a fee. Bots pay nothing, and have none.
+    balance: Balance | None
+
+    @property
+    def is_paid(self) -> bool:
+        return self.balance.is_settled if self.balance else self.marked.paid
 
     @property
     def players(self) -> list[Player]:
@@ -98,7 +106,8 @@ def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
     entry = find_entry(entry_id)
     require(request.user, entry.competition.club, Power.SCORE)
     with refusals_as_messages(request):
-        marked = desk.mark_entry(request.user, entry, interrupt=wants_interrupt(request), **parse_marks(request.POST))
+        marks, seen = parse_marks(request.POST), request.POST.get("seen")
+        marked = desk.mark_entry(request.user, entry, interrupt=wants_interrupt(request), seen=seen, **marks)
         if entry.absent and not marked.absent:
             messages.success(request, _describe_check_in(marked))
     return _back_to_desk(request, entry.competition)
@@ -109,7 +118,8 @@ def mark(request: SignedInRequest, entry_id: int) -> HttpResponse:
 def mark_single(request: SignedInRequest, competition_id: int) -> HttpResponse:
     _, competition = open_competition(request.user, competition_id, Power.SCORE)
     with refusals_as_messages(request):
-        desk.mark_single(request.user, competition, parse_single_id(request.POST), **parse_marks(request.POST))
+        single_id, marks = parse_single_id(request.POST), parse_marks(request.POST)
+        desk.mark_single(request.user, competition, single_id, seen=request.POST.get("seen"), **marks)
     return _back_to_desk(request, competition)
 
 
@@ -178,7 +188,10 @@ def _desk_context(competition: Competition) -> dict[str, Any]:
     hall = desk.get_hall(competition)
     entries, singles = list(competition.entries.prefetch_related("players")), list(desk.unpaired_singles(hall))
     marked: list[Entry | Single] = [*entries, *singles]
-    rows = map(DeskRow, labels([*entries, *(single.player for single in singles)]), marked)
+    subjects: list[Entry | Player] = [*entries, *(single.player for single in singles)]
+    pot = desk.pot_at_desk(competition)
+    balances = {balance.subject: balance for balance in (list_balances(pot) if pot else ())}
+    rows = list(map(DeskRow, labels(subjects), marked, map(balances.get, subjects)))
     expected, (no_shows, alone) = [entry for entry in entries if not entry.withdrew_in], desk.left_out_of_draw(hall)
     known = competition.club.players.filter(bot="", anonymous=False).values_list("name", flat=True)
     teams = competition.club.teams.values_list("name", flat=True) if competition.entry_kind == "team" else ()
@@ -188,7 +201,11 @@ def _desk_context(competition: Competition) -> dict[str, Any]:
         "rows": sorted(rows, key=lambda row: sort_key(row.label)),
         "expected": len(expected),
         "here": sum(entry.checked_in for entry in expected),
-        "paid": sum(entry.paid for entry in entries),
+        "paid": sum(row.is_paid for row in rows if row.entry),
+        "pot": pot,
+        "currency": pot and currency_of(pot),
+        "received": sum(balance.paid for balance in balances.values()),
+        "owed": sum(balance.owes for balance in balances.values()),
         "no_shows": no_shows,
         "alone": alone,
         "seen_alone": fingerprint(alone),

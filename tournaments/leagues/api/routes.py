@@ -9,15 +9,16 @@ from core.api import Pagination, responses
 from core.errors import Invalid
 from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.permissions import Power, open_club
-from tournaments.competitions.api.schemas import EntryOut, MatchOut
+from tournaments.competitions.api.schemas import DeductionOut, EntryOut, MatchOut
 from tournaments.competitions.entries.registration import find_entry
 from tournaments.competitions.matches.match_queries import open_match, reload_match
 from tournaments.competitions.standings.promotion import list_finishers
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.leagues.api import schemas
 from tournaments.leagues.api.schemas import SeasonOut, SeriesOut
+from tournaments.leagues.late_results import chasing, outstanding
 from tournaments.leagues.scheduling import arranging, rescheduling
-from tournaments.models import Competition, Entry, Match, Proposal, Season, Series
+from tournaments.models import Competition, Deduction, Entry, Match, Proposal, Season, Series
 from tournaments.pairing.ranking.points_race import PointsRace
 
 router = Router(tags=["Leagues"])
@@ -106,6 +107,25 @@ def close_season(request: ApiRequest, id: int, body: schemas.Closing) -> dict[st
     moves = {move.entry: move.level for move in body.moves}
     following = closing.close_season(request.auth, _open_season(request, id), body.next_name, body.starts_on, moves)
     return {"id": id, "next": following.pk if following else None}
+
+
+@router.get("/seasons/{int:id}/outstanding", response=responses(200, list[schemas.OutstandingOut]))
+@paginate(Pagination)
+def list_outstanding(request: ApiRequest, id: int) -> list[outstanding.Line]:
+    """List the results that are disputed, late, missing or unconfirmed, and the matches that need a date."""
+    return outstanding.describe_lines(outstanding.outstanding_matches(_open_season(request, id, Power.SCORE)))
+
+
+@router.post("/matches/{int:id}/remind", response=responses(200, schemas.RemindedOut))
+def remind_captains(request: ApiRequest, id: int) -> dict[str, int]:
+    """Remind the captains now of a missing result. A repeat within the hour sends nothing."""
+    return {"reminded": chasing.remind_now(request.auth, open_match(request.auth, id)[1])}
+
+
+@router.post("/matches/{int:id}/late-deduction", response=responses(200, list[DeductionOut]))
+def deduct_for_lateness(request: ApiRequest, id: int) -> list[Deduction]:
+    """Make the season's deduction for a late result, if the site has not. A repeat deducts nothing more."""
+    return chasing.deduct_now(request.auth, open_match(request.auth, id)[1])
 
 
 @router.put("/matches/{int:id}/date", response=responses(200, MatchOut))

@@ -6,6 +6,7 @@ from pydantic import WithJsonSchema
 
 from core.api import Body, Count, Id, RefusalOut
 from tournaments.competitions.api.schemas import CompetitionState, NewCompetition
+from tournaments.leagues.late_results.outstanding import Line, Status
 from tournaments.leagues.seasons import MAX_DIVISIONS
 from tournaments.leagues.series import MAX_COMPETITIONS
 from tournaments.models import Competition, Season, Series
@@ -31,14 +32,19 @@ class SeasonSettings(Body):
     squad_limit: Count | None = None
     rating_cap: Count | None = None
     transfers: bool | None = None
+    approves_players: bool | None = Field(None, description="Whether a captain's new player waits for an organiser.")
+    reminds_captains: bool | None = Field(None, description="Whether a missing result is chased; true by default.")
+    result_days: Count | None = Field(None, description="A result is late after this many days; 3 by default.")
+    result_from: Season.Sender | None = Field(None, description="Who is at fault if it is late; `home` by default.")
+    late_deduction: Count | None = Field(None, description="What a late result costs; nothing by default.")
 
     def settings(self, *more: str) -> dict[str, Any]:
         """Return the settings that were sent, and any sent fields named in `more`.
 
-        A null removes `weeks`, `squad_limit` or `rating_cap`, and is ignored for any other setting.
+        A null removes `weeks`, `squad_limit`, `rating_cap` or `late_deduction`, and is ignored for any other setting.
         """
         given = self.model_dump(include={*SeasonSettings.model_fields, *more}, exclude_unset=True)
-        limits = ("weeks", "squad_limit", "rating_cap")
+        limits = ("weeks", "squad_limit", "rating_cap", "late_deduction")
         return {name: value for name, value in given.items() if value is not None or name in limits}
 
 
@@ -92,10 +98,37 @@ class SeasonOut(Schema):
     squad_limit: int | None
     rating_cap: int | None
     transfers: bool
+    approves_players: bool
+    reminds_captains: bool
+    result_days: int
+    result_from: Season.Sender
+    late_deduction: int | None
 
     @staticmethod
     def resolve_cup(season: Season) -> int | None:
         return season.cup.pk if season.cup else None
+
+
+class OutstandingOut(Schema):
+    match: int = Field(validation_alias="match.pk")
+    status: Status
+    entries: list[int | None] = Field(description="Home first.")
+    starts_at: datetime | None = Field(validation_alias="match.starts_at")
+    due_by: datetime | None = Field(description="When a missing result is late, or an unconfirmed one stands.")
+    reminded_at: datetime | None
+    deductions: list[int] = Field(description="The ids of the deductions that stand for this match's lateness.")
+
+    @staticmethod
+    def resolve_entries(line: Line) -> list[int | None]:
+        return [side.entry_id for side in line.match.sides.all()]
+
+    @staticmethod
+    def resolve_deductions(line: Line) -> list[int]:
+        return [deduction.pk for deduction in line.deductions]
+
+
+class RemindedOut(Schema):
+    reminded: int = Field(description="How many people were told. A captain with no account cannot be.")
 
 
 class FixtureOut(Schema):

@@ -48,10 +48,24 @@ class LeagueRulesForm(EditForm):
         "rating_cap", "Highest rating at a table", "The mean, on the season’s first day.", False
     )
     transfers = forms.BooleanField(label="A player may turn out for a second team in one season", required=False)
+    approves_players = forms.BooleanField(label="An organiser approves each player whom a captain adds", required=False)
+    reminds_captains = forms.BooleanField(label="Remind the captains when a result has not come in", required=False)
+    result_days = _bounded_field("result_days", "Days to send in a result", required=False)
+    late_deduction = _bounded_field(
+        "late_deduction", "Deduction for a late result", "In table points. Leave it empty for none.", False
+    )
+    result_from = forms.ChoiceField(
+        label="Who must send it", choices=Season.Sender, widget=forms.RadioSelect, required=False
+    )
 
     def __init__(self, data: QueryDict | None, season: Season | None) -> None:
         source = season or Season()
         super().__init__(data, initial={name: getattr(source, name) for name in ("name", *seasons.LEAGUE_RULES)})
+
+    def clean(self) -> dict[str, Any]:
+        """Keep the present value of a setting for late results that was left empty."""
+        unchanged = {name: self.initial[name] for name in ("result_days", "result_from")}
+        return self.cleaned_data | {name: self.cleaned_data.get(name) or value for name, value in unchanged.items()}
 
     def settings(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in ("name", *seasons.LEAGUE_RULES)}

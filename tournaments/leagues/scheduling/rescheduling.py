@@ -13,6 +13,7 @@ from tournaments.competitions.matches.in_play import is_in_play
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.matches.round_dates import window_end
 from tournaments.competitions.progress.processing import lock_and_process_results
+from tournaments.leagues.late_results import lateness
 from tournaments.leagues.venues import get_or_create_venue
 from tournaments.live_play import live_play
 from tournaments.models import Match, Season, User, Venue
@@ -98,6 +99,8 @@ def reschedule(actor: User | None, match: Match, moment: datetime | None, venue:
     match.proposals.update(is_open=False, accepted=False)
     action, verb = ("match.postponed", "Postponed") if postponed else ("match.dated", "Moved")
     audit(season.club, actor, action, match, f"{verb} {mention(match)}", before, arrangement())
+    if postponed or moment != was[0]:
+        lateness.forgive(actor, Match.objects.filter(pk=match.pk))
     if match.online:
         live_play().sync_tables(match.pk)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from csp.decorators import csp_replace
-from django.db.models import Prefetch, Q, prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -13,13 +13,14 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from core.errors import NotFound
 from tournaments.accounts.requests import current_user
-from tournaments.clubs.permissions import Access, open_club
+from tournaments.clubs.permissions import Access, Power, open_club
 from tournaments.clubs.views import shared_parts
 from tournaments.clubs.views.rendering import absolute_url, render_club_page
 from tournaments.competitions.setup import open_competition
 from tournaments.leagues import closing, feeds, seasons
 from tournaments.leagues.division_summary import DivisionSummary
-from tournaments.models import Entry, Match, Season
+from tournaments.leagues.late_results import outstanding
+from tournaments.models import Entry, Season
 from tournaments.models.collation import by_name
 
 _TABS = ("table", "fixtures", "results", "averages")
@@ -36,8 +37,6 @@ def league_list(request: HttpRequest, slug: str) -> HttpResponse:
 def season_detail(request: HttpRequest, season_id: int) -> HttpResponse:
     access, season = seasons.open_season(current_user(request), season_id)
     prefetch_related_objects(list(season.competitions.all()), "champion__players")
-    matches = Match.objects.filter(stage__competition__season=season).prefetch_related("sides__entry__players")
-    undated_knockout = Q(stage__format="knockout", online=False, starts_at=None)
     return render_club_page(
         request,
         access,
@@ -46,8 +45,7 @@ def season_detail(request: HttpRequest, season_id: int) -> HttpResponse:
         summaries=DivisionSummary.for_season(season),
         has_fixtures=seasons.has_fixtures(season),
         all_finished=not closing.unfinished_competitions(season),
-        to_settle=matches.filter(state="disputed"),
-        undated=matches.filter(Q(postponed=True) | undated_knockout, state="ready"),
+        outstanding=outstanding.outstanding_matches(season).count() if access.has(Power.SCORE) else 0,
         warnings=closing.promotion_warnings(season),
         following=Season.objects.filter(previous=season).first(),
     )
