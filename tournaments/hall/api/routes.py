@@ -38,8 +38,8 @@ def _board(competition: Competition) -> dict[str, Any]:
 
 
 def _desk(competition: Competition) -> dict[str, Any]:
-    singles = desk.unpaired_singles(desk.get_hall(competition))
-    return {"entries": list(competition.entries.prefetch_related("players")), "singles": list(singles)}
+    entries, singles = desk.list_arrivals(competition)
+    return {"entries": entries, "singles": singles}
 
 
 def _find_single(single_id: int) -> Single:
@@ -102,12 +102,12 @@ def check_in_by_name(request: ApiRequest, id: int, body: schemas.Arrival) -> Sta
 @router.put("/entries/{int:id}/check-in", response=responses(200, DeskEntryOut) | MAY_NEED_LATER)
 def check_in_entry(request: ApiRequest, id: int, body: schemas.CheckIn) -> Entry:
     """Marks an entry as here, or not. Checking in an absent entry brings it back, which only an organiser may do."""
-    return desk.mark_entry(request.auth, find_entry(id), interrupt=body.interrupt, checked_in=body.checked_in)
+    return desk.mark_entry(request.auth, find_entry(id), interrupt=body.interrupt, seen=None, **body.marks())
 
 
 @router.put("/singles/{int:id}/check-in", response=responses(200, schemas.SingleOut))
 def check_in_single(request: ApiRequest, id: int, body: schemas.SingleCheckIn) -> Single:
-    desk.mark_single(request.auth, _find_single(id).hall.competition, id, checked_in=body.checked_in)
+    desk.mark_single(request.auth, _find_single(id).hall.competition, id, seen=None, **body.marks())
     return _find_single(id)
 
 

@@ -102,13 +102,25 @@ class SingleOut(Schema):
     checked_in: bool
 
 
+class ListedEntryOut(DeskEntryOut):
+    paid: bool
+
+
+class ListedSingleOut(SingleOut):
+    paid: bool
+
+
 class DeskOut(Schema):
-    entries: list[DeskEntryOut]
-    singles: list[SingleOut] = Field(description="In an event for pairs, the players who have no partner yet.")
+    entries: list[ListedEntryOut]
+    singles: list[ListedSingleOut] = Field(description="In an event for pairs, the players who have no partner yet.")
 
 
 class SingleCheckIn(Body):
     checked_in: bool
+    paid: bool | None = Field(None, description="The desk's Paid switch. With a fee, it records whatever is unpaid.")
+
+    def marks(self) -> dict[str, bool]:
+        return self.model_dump(include={"checked_in", "paid"}, exclude_none=True)
 
 
 class CheckIn(SingleCheckIn):
