@@ -11,7 +11,7 @@ from django.utils import timezone
 from core.errors import Conflict, Forbidden, Invalid
 from core.stale_pages import require_unchanged
 from tournaments.clubs.audit_log import audit, mention
-from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.clubs.permissions import Access, Power, find, joined_clubs, require
 from tournaments.clubs.players import players_by_id
 from tournaments.clubs.time_zones import make_aware
 from tournaments.competitions.progress.processing import lock_and_process_results
@@ -160,7 +160,7 @@ def is_own_report(user: User | None, result: Result) -> bool:
 
 def list_unconfirmed(user: User, club: Club | None = None, *, scoring: bool = False) -> QuerySet[Result]:
     """Return the unconfirmed friendlies that the user played in or, if `scoring`, all of the club's."""
-    results = Result.objects.filter(AWAITING_AN_ANSWER, Q(club=club) if club else Q(club__memberships__user=user))
+    results = Result.objects.filter(AWAITING_AN_ANSWER, Q(club=club) if club else Q(club__in=joined_clubs(user)))
     if not scoring:
         results = results.filter(sides__line_up__user=user)
     return results.order_by("pk").select_related("entered_by").prefetch_related("sides__line_up")

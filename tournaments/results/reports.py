@@ -144,8 +144,11 @@ def _undisputed_reports() -> QuerySet[Report]:
 
 
 def _is_due(report: Report) -> bool:
-    due = report.reported_at + timedelta(hours=report.match.stage.competition.options.confirm_hours)
-    if due > timezone.now():
+    competition = report.match.stage.competition
+    # Nobody can dispute a report while its club is closed, so the time to do so starts again when the club reopens.
+    start = max(report.reported_at, competition.club.reopened_at or report.reported_at)
+    due = start + timedelta(hours=competition.options.confirm_hours)
+    if due > timezone.now() or competition.club.is_closed:
         return False
     return outages.downtime_since(due - _TIME_AFTER_OUTAGE).extend_deadline(due, _TIME_AFTER_OUTAGE) <= timezone.now()
 

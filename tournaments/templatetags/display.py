@@ -14,6 +14,7 @@ from django.utils.text import get_text_list
 
 import engine
 from engine import cards
+from tournaments.accounts.withholding import notice_is_deliverable
 from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import Competition, Match, Result, User
 from tournaments.pairing.match_rules import format_score
@@ -109,7 +110,7 @@ def house_rules_of(competition: Competition) -> list[str]:
 
 @register.simple_tag
 def unread_notices(user: User) -> int:
-    return user.notices.filter(read_at=None).count()
+    return user.notices.filter(notice_is_deliverable(), read_at=None).count()
 
 
 @register.filter

@@ -16,6 +16,7 @@ from tournaments.competitions.progress.advancement import call_to_tables
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.live_play import live_play
 from tournaments.models import Club, Match, Side, User
+from tournaments.models.hosting import club_is_open
 
 
 def due_matches() -> QuerySet[Match]:
@@ -34,7 +35,8 @@ def due_matches() -> QuerySet[Match]:
     # In a season, a match opens only at the time that its sides agreed, and does not wait for earlier rounds.
     in_season = Q(stage__competition__season__isnull=False)
     in_turn = Q(~Exists(earlier), stage__competition__season=None, starts_at=None)
-    return matches.filter(in_turn | Q(~Exists(earlier) | in_season, starts_at__lte=now))
+    is_due = in_turn | Q(~Exists(earlier) | in_season, starts_at__lte=now)
+    return matches.filter(is_due, club_is_open("stage__competition__club"))
 
 
 def queued_matches() -> QuerySet[Match]:
