@@ -68,7 +68,7 @@ def test_every_page_opens_and_none_offers_a_pad_a_table_or_rules(cast):
         ] == [], path
     assert "Euchre" in browser.get(event).text
     for path in (f"{event}rules/", f"/matches/{match.pk}/scorepad/", f"{link}matches/{match.pk}/scorepad/taps/"):
-        assert "does not know the rules of Euchre" in browser.get(path).text, path
+        assert "does not know the rules of Euchre" in browser.get(path, follow=True).text, path
     assert browser.get("/rules/other/").status_code == 404
     with pytest.raises(Conflict, match="real cards"):
         set_online(cast.owner, match, True)

@@ -9,6 +9,8 @@ from tests.tournaments.hall.test_scorepads import SUBMIT, Phone
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress import organiser_changes
+from tournaments.competitions.snapshots import Snapshot
+from tournaments.competitions.standings.honours import side_honours
 from tournaments.models import RatingChange, Result
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
@@ -144,6 +146,8 @@ def test_winners_move_up_the_halls_tables_and_whoever_sits_out_gets_their_averag
     assert at_tables(night) == {1: "B v D", 2: "C v E"}
     score(cast, night, B=8, D=8), score(cast, night, C=10, E=2)
     assert totals(night) == [("D", 23), ("B", 20), ("A", 8), ("C", 7), ("E", 4)]
+    honours = {title: (*map(str, holders), figure) for title, holders, figure in side_honours(Snapshot(night))}
+    assert honours["Most points scored"] == ("D", 23)
     # The head table was level, so D stays there as the better placed.
     assert describe_match(drafts.pair_round(cast.owner, night, 3) and matches_of(night, round=3)[0]) == "D v C"
 

@@ -21,7 +21,9 @@ _NOT_A_SPREADSHEET = "This is not a spreadsheet. Give an XLSX or ODS file, or a 
 
 def read_text(content: bytes, count_headings: Callable[[Sequence[str]], int]) -> list[RawRow]:
     """Return the non-empty rows. The separator is the one under which `count_headings` finds the most headings."""
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    readings = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"])
+    # `best()` marks a text down for symbols, and would read a true minus sign in UTF-8 as three Windows-1252 letters.
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     text = str(decoded).rstrip("\x1a")
     if decoded is None or text.startswith(("%PDF", "{\\rtf", "<")) or text.count("\0", 0, 2000) > 2:
         raise Invalid(_NOT_A_SPREADSHEET, "file")
