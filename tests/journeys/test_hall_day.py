@@ -145,11 +145,11 @@ def test_a_day_in_the_hall(site, person):
     for side in (1, 0):
         one.page.locator(f"[data-kind=kick][data-rank=J][data-side='{side}']").dblclick()
         if side:
-            one.press("Undo the last entry")
+            one.press("Undo the last mark")
     expect(screen.page.locator("[data-kind=scores] .side b")).to_have_text(["3", "0"])
     one.page.context.set_offline(True)
     count(high=1, low=1, jack=0, hung=True, game=1)
-    expect(one.page.locator(".connection-sign")).to_contain_text("No connection. 1 entry")
+    expect(one.page.locator(".connection-sign")).to_contain_text("No connection. 1 mark")
     faults += accessibility_faults(one.page)
     one.page.context.set_offline(False)
     one.page.reload()

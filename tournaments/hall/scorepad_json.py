@@ -1,6 +1,6 @@
 """Serializes a match's rules and score for a phone, so that it can keep score with no connection.
 
-The browser adds up the entries itself, in `static/tournaments/hall/scorepad/rules.js`, with the values and conditions
+The browser adds up the marks itself, in `static/tournaments/hall/scorepad/rules.js`, with the values and conditions
 from `serialize_rules`. A test compares its sums with the engine's, and the submitted result is always the engine's.
 """
 
@@ -16,6 +16,7 @@ from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import reports
 from tournaments.results.fingerprints import match_fingerprint
 from tournaments.results.match_score import Score, current_score, parse_report
+from tournaments.results.table_cards.pairs import is_scorer
 
 
 def serialize_rules(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict[str, Any]:
@@ -39,17 +40,9 @@ def keeper_key(actor: Actor) -> str:
     return f"{actor._meta.model_name}-{actor.pk}"
 
 
-def serialize_state(actor: Actor, match: Match) -> dict[str, Any]:
-    sides, state = list(match.sides.all()), scorepads.load_state(match)
-    own_side = None if scorepads.is_scorer(actor, match) else reports.find_own_side(actor, match)
-    reported = {sides[report.position]: report for report in match.reports.all()}
-    is_submitted = own_side in reported and state.agrees_with(reported[own_side])
-    notes = [
-        "This score has been submitted. If you undo an entry, the report is withdrawn."
-        if is_submitted and side == own_side
-        else f"Reported by {side}: {_describe_score(parse_report(report), match)}."
-        for side, report in reported.items()
-    ]
+def serialize_match(actor: Actor, match: Match) -> dict[str, Any]:
+    """Return the part of a scorepad's state that says whose it is, and which match it is for."""
+    sides = list(match.sides.all())
     return {
         "keeper": keeper_key(actor),
         "revision": match.stage.competition.club.revision,
@@ -57,11 +50,26 @@ def serialize_state(actor: Actor, match: Match) -> dict[str, Any]:
         "entries": "-".join(str(entry.pk) for side in sides for entry in side.entries),
         "names": [str(side) for side in sides],
         "labels": button_labels(sides),
+    }
+
+
+def serialize_state(actor: Actor, match: Match) -> dict[str, Any]:
+    sides, state = list(match.sides.all()), scorepads.load_state(match)
+    own_side = None if is_scorer(actor, match) else reports.find_own_side(actor, match)
+    reported = {sides[report.position]: report for report in match.reports.all()}
+    is_submitted = own_side in reported and state.agrees_with(reported[own_side])
+    notes = [
+        "This score has been submitted. If you undo a mark, the report is withdrawn."
+        if is_submitted and side == own_side
+        else f"Reported by {side}: {_describe_score(parse_report(report), match)}."
+        for side, report in reported.items()
+    ]
+    return serialize_match(actor, match) | {
         "taps": state.ids,
         "lines": [tap.model_dump(exclude_none=True) for tap, _ in state.steps],
         "submitted": is_submitted,
         "note": " ".join(notes),
-        "closed": None if match.is_open else _why_closed(match),
+        "closed": None if match.is_open else why_closed(match),
     }
 
 
@@ -76,7 +84,7 @@ def button_labels(sides: list[Side]) -> list[str]:
     ]
 
 
-def _why_closed(match: Match) -> str:
+def why_closed(match: Match) -> str:
     if match.state == Match.State.DONE and (score := current_score(match)):
         return f"The result of this match has been entered: {_describe_score(score, match)}."
     return scorepads.latest_change(match) or "This match was called off."

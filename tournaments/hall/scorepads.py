@@ -1,7 +1,7 @@
 """Stores and adds up a scorepad's taps. A phone may send a tap again and again, and the tap counts only once."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
 
 from django.db import transaction
 from pydantic import Field, model_validator
@@ -9,13 +9,15 @@ from pydantic import Field, model_validator
 from core.api import Body
 from core.errors import Conflict, Forbidden, Invalid
 from engine.scorepad import Count, Point, Scorepad, ThrownIn
-from tournaments.clubs.permissions import Actor, Power, acts_for, require_actor
+from tournaments.clubs.permissions import Actor, acts_for
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress.processing import lock_and_process_results
 from tournaments.models import Match, Pad, Report, User
 from tournaments.results import entry, reports
 from tournaments.results.fingerprints import has_same_sides
 from tournaments.results.match_score import GameScore, Score, parse_report
+from tournaments.results.table_cards.pairs import is_scorer
+from tournaments.results.table_cards.tally import MatchCards, load_kept_cards
 
 MAX_TAPS = 5000
 MAX_BATCH = 200
@@ -25,12 +27,12 @@ _TapId = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
 class Tap(Body):
     """One press on a scorepad: a `point`, a hand's `count` or `thrown_in`, a `submit`, or an `undo` of a tap.
 
-    On a scorepad, an "entry" is a point, a count or a hand that was thrown in.
+    A "mark" is a tap that moves the game on: a point, a count or a hand that was thrown in.
     """
 
     id: _TapId
     phone: _TapId | None = None
-    #: The id of the last entry that the phone showed. It stops two phones from counting the same hand twice.
+    #: The id of the last mark that the phone showed. It stops two phones from counting the same hand twice.
     after: _TapId | None = None
     point: Point | None = None
     count: Count | None = None
@@ -45,7 +47,7 @@ class Tap(Body):
         return self
 
     @property
-    def entry(self) -> Point | Count | ThrownIn | None:
+    def mark(self) -> Point | Count | ThrownIn | None:
         return ThrownIn() if self.thrown_in else self.point or self.count
 
 
@@ -69,7 +71,7 @@ class ScorepadState:
         self.match, self.competition = match, match.stage.competition
         #: The ids of all the taps, undone or not.
         self.ids: list[str] = []
-        #: The entries that have not been undone, each with the score after it.
+        #: The marks that have not been undone, each with the score after it.
         self.steps: list[tuple[Tap, Scorepad]] = []
         for tap in taps:
             self.add(Tap.model_validate(tap))
@@ -111,18 +113,18 @@ class ScorepadState:
             raise Conflict("This scorepad is full. Report the score instead.")
         if (tap.undo or tap.after) != (self.steps[-1][0].id if self.steps else None):
             raise Conflict("Another phone changed the score before this was sent.")
-        if entry := tap.entry:
+        if mark := tap.mark:
             if self.is_over:
                 raise Conflict("The match is over.")
             try:
-                self.pad.enter(entry)
+                self.pad.enter(mark)
             except ValueError as error:
                 raise Invalid(str(error)) from error
 
     def add(self, tap: Tap) -> None:
         self.ids.append(tap.id)
-        if entry := tap.entry:
-            self.steps.append((tap, self.pad.add(entry)))
+        if mark := tap.mark:
+            self.steps.append((tap, self.pad.add(mark)))
         elif tap.undo:
             self.steps.pop()
 
@@ -130,22 +132,21 @@ class ScorepadState:
         return self.result is not None and self.result.agrees_with(parse_report(report))
 
 
+LiveScore: TypeAlias = ScorepadState | MatchCards
+
+
 def load_state(match: Match) -> ScorepadState:
-    pad = match.pads.filter(attempt=match.attempt).first()
+    pad = match.pads.filter(attempt=match.attempt, table=0).first()
     return ScorepadState(match, pad.taps if pad else ())
 
 
-def live_scores(matches: Sequence[Match]) -> dict[int, ScorepadState]:
-    """Return, by match id, the state of each of these matches that has a scorepad."""
-    by_id, scores = {match.pk: match for match in matches}, {}
-    for pad in Pad.objects.filter(match__in=by_id):
+def live_scores(matches: Sequence[Match]) -> dict[int, LiveScore]:
+    """Return, by match id, the score so far of each of these matches that has a scorepad or tables' cards."""
+    by_id, scores = {match.pk: match for match in matches}, dict[int, LiveScore]()
+    for pad in Pad.objects.filter(match__in=by_id, table=0):
         if pad.attempt == by_id[pad.match_id].attempt and pad.taps:
             scores[pad.match_id] = ScorepadState(by_id[pad.match_id], pad.taps)
-    return scores
-
-
-def is_scorer(actor: Actor, match: Match) -> bool:
-    return require_actor(actor, match.stage.competition.club).has(Power.SCORE)
+    return scores | load_kept_cards(matches)
 
 
 def require_keeper(actor: Actor, match: Match) -> None:
@@ -173,7 +174,7 @@ def save_taps(actor: Actor, match: Match, batch: TapBatch) -> RefusedTap | None:
     with lock_and_process_results(match.stage.competition.club):
         match = reload_match(match)
         require_keeper(actor, match)
-        pad = match.pads.filter(attempt=match.attempt).first() or Pad(match=match, attempt=match.attempt)
+        pad = match.pads.filter(attempt=match.attempt, table=0).first() or Pad(match=match, attempt=match.attempt)
         state, stored_count, refused = ScorepadState(match, pad.taps), len(pad.taps), None
         is_open = match.is_open and has_same_sides(batch.seen, match)
         for tap in (tap for tap in batch.taps if tap.id not in state.ids):

@@ -1,5 +1,7 @@
 """The cards that the tables of a team match keep. Their lines become results only when the match has its result."""
 
+from functools import cached_property
+
 from django.db import models
 from django.db.models import Q
 
@@ -38,6 +40,16 @@ class CardLine(models.Model):
 
     def __str__(self) -> str:
         return f"A line on the card of table {self.table}"
+
+    @property
+    def line_ups(self) -> list[list[Player]]:
+        """Each side's players. Prefetch `players__player` before reading this."""
+        named = self.players.all()
+        return [[row.player for row in named if row.position == position] for position in range(len(self.games))]
+
+    @cached_property
+    def line_up_ids(self) -> list[list[int]]:
+        return [sorted(player.pk for player in line_up) for line_up in self.line_ups]
 
 
 class CardPlayer(models.Model):

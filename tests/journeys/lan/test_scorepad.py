@@ -76,7 +76,7 @@ def test_a_match_is_kept_with_no_connection_and_outlives_a_reload(hall, person):
     pad.says("Game 1 to Ann Lee, 4–2")
     pad.count(high=ANN, low=ANN, game=BO)
     pad.shows(2, 1)
-    pad.says("No connection. 2 entries")
+    pad.says("No connection. 2 marks")
     assert accessibility_faults(pad.page) == []
 
     # No page can answer the reload button here. The pad asks first, and is one step back from the error page.
@@ -105,7 +105,7 @@ def test_a_match_is_kept_with_no_connection_and_outlives_a_reload(hall, person):
     # The score was wrong, so Ann goes back and undoes a hand.
     pad.person.press("Open the scorepad")
     pad.says("This score has been submitted")
-    pad.choose("Undo the last entry")
+    pad.choose("Undo the last mark")
     eventually(lambda: hall.api("GET", f"/matches/{match.id}")["state"] == "ready")
     pad.count(high=ANN, low=BO, jack=ANN)
     pad.choose("Submit the result")
@@ -121,7 +121,7 @@ def test_in_a_secure_context_the_reload_button_works_with_the_site_down(hall, pe
         pad.count(high=ANN, low=BO, game=ANN)
         pad.page.reload()
         pad.shows(2, 1)
-        pad.says("No connection. 1 entry")
+        pad.says("No connection. 1 mark")
     finally:
         laptop.revive("serve")
     pad.is_sent()
@@ -135,7 +135,7 @@ def test_hands_that_clash_with_another_phones_wait_until_someone_decides(hall, p
         pad.count(high=BO, low=BO)
     ann.count(high=ANN, low=ANN, game=ANN)
     ann.count(high=BO, low=BO, game=BO)
-    ann.choose("Undo the last entry")
+    ann.choose("Undo the last mark")
     ann.count(high=ANN, low=BO)
     bo.is_sent()
     ann.page.mouse.wheel(0, 2000)

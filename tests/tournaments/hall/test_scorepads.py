@@ -76,12 +76,12 @@ def test_a_refused_tap_stops_those_behind_it(cast, match):
     assert (refused, phone.state["taps"]) == (("b", "If any trump was dealt, somebody had Low."), ["a"])
 
 
-def test_a_tap_is_refused_unless_its_phone_showed_the_last_entry(cast, match):
+def test_a_tap_is_refused_unless_its_phone_showed_the_last_mark(cast, match):
     one, other = (Phone(cast, match, player) for player in players_of(match))
     one.send(a=POINT)
     assert other.send(b=POINT, c=POINT) == ("b", "Another phone changed the score before this was sent.")
     other.send(d={"undo": "a"})
-    # The first phone still shows its own entry, which has gone.
+    # The first phone still shows its own mark, which has gone.
     assert (one.send(e=POINT)[0], one.send(e=POINT), scorepads.load_state(match).scores) == ("e", None, (0, 1))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core.errors import Conflict
-from tournaments.models import Call, Match, Pad, Side
+from tournaments.models import Call, CardLine, Match, Pad, Side
 
 
 class InPlay(Conflict):
@@ -21,7 +21,7 @@ class InPlay(Conflict):
 
 
 def filter_in_play(matches: QuerySet[Match]) -> QuerySet[Match]:
-    """Return the unfinished matches that were called to a table, scored on a scorepad, dealt online or reported."""
+    """Return the unfinished matches that were called to a table, scored as they go, dealt online or reported."""
     return matches.filter(_in_play())
 
 
@@ -51,7 +51,8 @@ def _in_play() -> Q:
     this_attempt = {"match": OuterRef("pk"), "attempt": OuterRef("attempt")}
     called = Exists(Call.objects.filter(**this_attempt))
     on_a_pad = Exists(Pad.objects.filter(**this_attempt).exclude(taps=[]))
-    return Q(state__in=Match.OPEN) & (~Q(state=Match.State.READY) | Q(called) | Q(on_a_pad))
+    on_a_card = Exists(CardLine.objects.filter(**this_attempt))
+    return Q(state__in=Match.OPEN) & (~Q(state=Match.State.READY) | Q(called) | Q(on_a_pad) | Q(on_a_card))
 
 
 def _with_result() -> Q:

@@ -24,6 +24,10 @@ from tournaments.competitions.standings import placings
 from tournaments.hall import pagination
 from tournaments.hall.floor import Floor
 from tournaments.models import Competition, Hall, Player, Single
+from tournaments.pairing.table_queue import Block
+from tournaments.results.prize_lists import prize_lists
+from tournaments.results.table_cards import pairs
+from tournaments.results.table_cards.tally import has_table_cards, is_for_teams
 
 #: The least and the most rows on a blank match card.
 _CARD_ROW_LIMITS = (5, 22)
@@ -31,6 +35,7 @@ _CARD_ROW_LIMITS = (5, 22)
 _MAX_SLIP_GAMES, _MAX_SLIP_HANDS = 7, 12
 #: A sheet holds 16 opening matches only if no name is longer than this, which is two lines of its box.
 _MAX_DENSE_NAME_LENGTH = 44
+_PRIZE_PLACES = 10
 
 
 def _bracket(request: HttpRequest, competition: Competition) -> dict[str, Any]:
@@ -55,6 +60,26 @@ def _slips(request: HttpRequest, competition: Competition) -> dict[str, Any]:
     slips = [(match, table, address.url(reverse("hall:slip", args=[match.pk]))) for match, table in pairings]
     most = _MAX_SLIP_HANDS if competition.match_rule.is_hands else _MAX_SLIP_GAMES
     return {"items": slips, "address": address, "games": range(1, games + 1) if games <= most else ()}
+
+
+def _table_cards(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    address, pairings = PhoneAddress(request), _load_floor(competition).pairings
+    seated = pairs.current_pairs_of([match for match, _ in pairings]) if has_table_cards(competition) else {}
+    cards = [
+        (match, _table_name(block, number), players, address.url(reverse("hall:table-slip", args=[match.pk, number])))
+        for match, block in pairings
+        for number, players in seated.get(match.pk, {}).items()
+    ]
+    return {"items": cards, "address": address}
+
+
+def _table_name(block: Block | None, number: int) -> str:
+    """Return the heading of a table's card. A match that has not been called leaves room for the hall's number."""
+    return f"Table {block.table_for(number)}" if block else f"Card {number}, table ____"
+
+
+def _prize_lists(request: HttpRequest, competition: Competition) -> dict[str, Any]:
+    return {"items": [(each, each.down_to(_PRIZE_PLACES)) for each in prize_lists([competition])]}
 
 
 def _standings(request: HttpRequest, competition: Competition) -> dict[str, Any]:
@@ -106,6 +131,8 @@ class PrintLayout(NamedTuple):
     #: Returns the template's context. There is nothing to print if `items` is empty.
     content: Callable[[SignedInRequest, Competition], dict[str, Any]]
     power: Power = Power.SCORE
+    #: Returns whether the sheet is offered for an event.
+    suits: Callable[[Competition], bool] = lambda competition: True
 
 
 LAYOUTS = {
@@ -113,7 +140,9 @@ LAYOUTS = {
     "tables": PrintLayout("Pairings by table", _by_table),
     "names": PrintLayout("Pairings by name", _by_name),
     "slips": PrintLayout("Score slips", _slips),
+    "table-cards": PrintLayout("A card for each table", _table_cards, suits=has_table_cards),
     "standings": PrintLayout("Standings", _standings),
+    "prize-lists": PrintLayout("Prize lists", _prize_lists, suits=is_for_teams),
     "card": PrintLayout("Blank match card", _card),
     "links": PrintLayout("Players’ links", _links, Power.ORGANISE),
 }
@@ -123,7 +152,9 @@ LAYOUTS = {
 def print_page(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
     chosen = LAYOUTS[name]
     access, competition = open_competition(request.user, competition_id, chosen.power)
-    offered = {key: other.title for key, other in LAYOUTS.items() if access.has(other.power)}
+    offered = {
+        key: other.title for key, other in LAYOUTS.items() if access.has(other.power) and other.suits(competition)
+    }
     context = {"competition": competition, "name": name, "title": chosen.title, "layouts": offered}
     context |= chosen.content(request, competition)
     return render_club_page(request, access, "tournaments/hall/paper.html", **context)

@@ -1,6 +1,5 @@
 """Views for a match's page and its score forms. A scorer's score is saved at once, and a player's as a report."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from django.contrib import messages
@@ -21,12 +20,13 @@ from tournaments.competitions.matches.online_matches import set_online
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.snapshots import group_name
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
-from tournaments.competitions.views.later_question import asks_about_later, posted_later, render_question
+from tournaments.competitions.views.later_question import asks_about_later, posted_later
 from tournaments.models import AuditEntry, Club, Competition, Match, Player, Result, Side, User
 from tournaments.results import cards, entry, reports
 from tournaments.results.forms.matches import AbsenceForm, CardForm, ScoreForm, TotalsForm
 from tournaments.results.match_score import Score, current_score, format_score
-from tournaments.results.previews import preview_correction
+from tournaments.results.views.corrections import render_preview
+from tournaments.results.views.table_cards import cards_context
 from tournaments.results.win_chances import estimate_chances
 
 
@@ -56,6 +56,7 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
         for side in sides
         if side.entry and side.entry.team_id
     ]
+    table_cards = cards_context(access, match)
     return render_club_page(
         request,
         access,
@@ -66,7 +67,7 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
         group=group_name(match.group) if in_a_group else "",
         results=results.prefetch_related("sides__line_up", "rating_changes__player"),
         figures=_describe_totals(match),
-        card_first=_leads_with_card(match),
+        card_first=not (table_cards and table_cards["cards"].lines) and _leads_with_card(match),
         form=totals if _can_give_score(access, match) else None,
         absence=absence,
         seen=totals.seen,
@@ -76,6 +77,7 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
         line_ups=line_ups,
         without_accounts=[player for side in sides for player in side.players if not (player.user_id or player.bot)],
         history=recent_history(access.club, match),
+        **table_cards,
     )
 
 
@@ -130,7 +132,7 @@ def clear_result(request: SignedInRequest, match_id: int) -> HttpResponse:
         entry.clear_result(request.user, match, later=later, seen=request.POST.get("seen"))
 
     if "previewed" not in request.POST:
-        return _render_preview(request, request.user, access, match, change)
+        return render_preview(request, request.user, access, match, change)
     change(posted_later(request))
     messages.success(request, "The result is cleared.")
     return redirect(match)
@@ -212,16 +214,8 @@ def _submit_score(
             reports.report_score(user, match, form.score(), form.sent_seen)
             return redirect(match)
         if match.state == Match.State.DONE and "previewed" not in request.POST:
-            return _render_preview(request, user, access, match, change)
+            return render_preview(request, user, access, match, change)
         change(posted_later(request))
         messages.success(request, "The result is saved.")
         return redirect(match.stage.competition.url_for_officials())
     return None
-
-
-def _render_preview(
-    request: HttpRequest, user: User, access: Access, match: Match, change: Callable[[Later | None], object]
-) -> HttpResponse:
-    preview, back = preview_correction(user, match, change), match.get_absolute_url()
-    competition = match.stage.competition
-    return render_question(request, access, preview.affected, back, preview=preview, competition=competition)

@@ -4,8 +4,9 @@ import { byId, remember } from "../../../core/dom.js";
 import { RequestFailed, request } from "../../../core/requests.js";
 import { cachePage, guardReload } from "./offline.js";
 import { applyQueue, countAnyway, discard, queueItem, receive, withoutSubmission } from "./queue.js";
-import { enter, Impossible, inWords } from "./rules.js";
+import { enter, Impossible, inWords, isMark } from "./rules.js";
 import { loadRecord, recordKey, saveRecord } from "./store.js";
+import { listenAtTable, seatedPairs, warningFor } from "./table.js";
 import { closesThePad, draw } from "./view.js";
 
 const POLL_MS = 3000;
@@ -32,6 +33,8 @@ let isSyncing = false;
 let pollTimer;
 let lastPress;
 
+const isFinished = (state) => state.closed || state.card?.isDone;
+
 /** Updates, stores and redraws the record (see queue.js). It reads the stored copy, which another tab may change. */
 function updateRecord(update = (same) => same) {
   const wasAsking = !byId("problem").hidden;
@@ -46,16 +49,20 @@ function tap(action) {
   const { lines, pad } = applyQueue(rules, record);
   const last = lines.at(-1)?.tap;
   try {
-    if (!action.undo && !action.submit) enter(rules, pad, action);
+    if (isMark(action)) enter(rules, pad, action);
   } catch (error) {
     if (!(error instanceof Impossible)) throw error;
     status.mistake = `Not counted. ${error.message}`;
     updateRecord();
     return false;
   }
-  const words = last && last.phone !== phone && !action.submit && inWords(rules, record.state.labels, last);
-  if (words && !confirm(`Another phone made the last entry: “${words}”. Go on?`)) return false;
-  const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...action }, last);
+  const words = last && last.phone !== phone && !action.submit && !action.pairs && inWords(rules, record.state.labels, last);
+  if (words && !confirm(`Another phone made the last mark: “${words}”. Go on?`)) return false;
+  // The tables of a team match are counted in the order in which their games finished, however late a phone sends them.
+  const atTable = served.card && { at: Date.now(), pairs: seatedPairs(record) };
+  const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...atTable, ...action }, last);
+  const warning = atTable && warningFor(rules, record, item);
+  if (warning && !confirm(warning)) return false;
   status.mistake = null;
   updateRecord(({ state, queue }) => ({ state, queue: [...withoutSubmission(queue), item] }));
   sync();
@@ -83,13 +90,13 @@ async function sync() {
     updateRecord();
   } finally {
     isSyncing = false;
-    const isClosed = record.state.closed || closesThePad(status.failure);
+    const isClosed = isFinished(record.state) || closesThePad(status.failure);
     pollTimer = setTimeout(() => document.hidden || sync(), isClosed ? CLOSED_POLL_MS : POLL_MS);
   }
 }
 
 async function exchange(taps) {
-  const body = JSON.stringify({ seen: record.state.seen, taps });
+  const body = JSON.stringify({ seen: record.state.seen, taps, sent_at: served.card && Date.now() });
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken };
   const options = taps.length ? { method: "POST", headers, body } : {};
   const response = await request(`${location.pathname}taps/`, options);
@@ -99,7 +106,7 @@ async function exchange(taps) {
   if (answer.state.keeper !== served.keeper) throw new RequestFailed("Someone else has signed in.", 401);
   [status.failure, csrfToken] = [null, answer.csrf];
   guardReload(false);
-  cachePage(worker, answer.state.closed);
+  cachePage(worker, isFinished(answer.state));
   updateRecord((stored) => receive(rules, stored, answer.state, answer.refused));
   if (taps.at(-1)?.submit && !answer.refused && !record.queue.length) location.assign(leaveTo);
 }
@@ -122,7 +129,7 @@ document.querySelector("main").addEventListener(
   { capture: true },
 );
 
-byId("count").addEventListener("submit", (event) => {
+byId("count")?.addEventListener("submit", (event) => {
   event.preventDefault();
   const given = [...new FormData(event.target)].filter(([, value]) => value !== "");
   if (!given.length && !confirm("Nobody scored in this hand?")) return;
@@ -132,7 +139,7 @@ byId("count").addEventListener("submit", (event) => {
 
 byId("throw-in")?.addEventListener("click", () => tap({ thrown_in: true }) && byId("count").reset());
 
-byId("points").addEventListener("click", (event) => {
+byId("points")?.addEventListener("click", (event) => {
   const { kind, side, rank, points } = event.target.dataset;
   if (kind) tap({ point: { kind, rank, side: Number(side), points: Number(points) } });
 });
@@ -140,6 +147,7 @@ byId("points").addEventListener("click", (event) => {
 byId("undo").addEventListener("click", () => tap({ undo: applyQueue(rules, record).lines.at(-1).tap.id }));
 
 byId("submit").addEventListener("click", () => {
+  if (served.card) return tap({ submit: true, score: record.state.card.submit.score });
   const isMidGame = applyQueue(rules, record).pad.scores.some(Boolean);
   if (!isMidGame || confirm("The game in play is not finished, so it will be left out. Go on?")) tap({ submit: true });
 });
@@ -151,6 +159,8 @@ byId("problem").addEventListener("click", (event) => {
   else updateRecord((stored) => (choice === "count" ? countAnyway : discard)(rules, stored));
   sync();
 });
+
+if (served.card) listenAtTable(served, tap, updateRecord);
 
 addEventListener("storage", (event) => {
   if (event.key !== key) return;

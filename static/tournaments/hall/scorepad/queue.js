@@ -1,21 +1,22 @@
 // Pure functions on a scorepad's record: `state` is the site's last answer, and `queue` holds the taps not yet saved.
 // A queue item has the `tap`, its description in `words`, the site's `refusal` if any, and the match as it was when the
 // tap was made: its name (`match`), its fingerprint (`seen`) and the ids of the competitors in it (`entries`).
-// Elsewhere in the scorepad, an "entry" is a tap that scores: one point, or a hand's count.
-import { add, blankPad, enter, Impossible, inWords } from "./rules.js";
+// A "mark" is a tap that scores: one point, a hand's count or, at a table of a team match, a game or a hang jack.
+import { add, blankPad, enter, Impossible, inWords, isMark } from "./rules.js";
 
-const CLASH = "Another phone changed the score first. Discard any hand that is already listed under “So far”.";
+const CLASH = "Another phone changed the score first. Discard whatever is already listed under “So far”.";
 
-/** Returns a queue item for a tap. If the tap is an undo, `undone` is the entry that it takes back. */
+/** Returns a queue item for a tap. If the tap is an undo, `undone` is the mark that it takes back. */
 export function queueItem(rules, state, tap, undone = null) {
-  const entry = tap.submit ? "Submit the result" : inWords(rules, state.labels, tap.undo ? undone : tap);
-  const words = tap.undo ? `Undo “${entry}”` : entry;
+  const other = tap.submit ? "Submit the result" : "A change of players";
+  const mark = tap.undo || isMark(tap) ? inWords(rules, state.labels, tap.undo ? undone : tap) : other;
+  const words = tap.undo ? `Undo “${mark}”` : mark;
   return { tap, words, match: state.names.join(" v "), seen: state.seen, entries: state.entries };
 }
 
 /**
- * Applies the queue to the saved entries, and returns the resulting `lines` and score (`pad`). If a tap cannot be
- * applied, `stop` has its index (`at`), the `reason`, and a `kind`: "closed", "restarted" or "entry".
+ * Applies the queue to the saved marks, and returns the resulting `lines` and score (`pad`). If a tap cannot be
+ * applied, `stop` has its index (`at`), the `reason`, and a `kind`: "closed", "restarted" or "mark".
  */
 export function applyQueue(rules, { state, queue }) {
   const lines = [];
@@ -26,10 +27,10 @@ export function applyQueue(rules, { state, queue }) {
     let stop = findObstacle(state, item, lines.at(-1)?.tap.id);
     try {
       if (!stop && tap.undo) lines.pop();
-      else if (!stop && !tap.submit) lines.push({ tap, pad: enter(rules, pad(), tap), isUnsent: true });
+      else if (!stop && isMark(tap)) lines.push({ tap, pad: enter(rules, pad(), tap), isUnsent: true });
     } catch (error) {
       if (!(error instanceof Impossible)) throw error;
-      stop = { kind: "entry", reason: error.message };
+      stop = { kind: "mark", reason: error.message };
     }
     if (stop) return { lines, pad: pad(), stop: { at, ...stop } };
   }
@@ -41,12 +42,13 @@ function findObstacle(state, { tap, seen, entries, refusal }, lastId) {
   if (entries !== state.entries)
     return { kind: "closed", reason: `The draw has changed. This match is now ${state.names.join(" v ")}.` };
   if (seen !== state.seen) return { kind: "restarted", reason: "The desk has started this match again." };
-  if ((tap.undo ?? tap.after) !== lastId) return { kind: "entry", reason: CLASH };
-  return refusal ? { kind: "entry", reason: refusal } : null;
+  const followsMarks = tap.undo || tap.submit || isMark(tap);
+  if (followsMarks && (tap.undo ?? tap.after) !== lastId) return { kind: "mark", reason: CLASH };
+  return refusal ? { kind: "mark", reason: refusal } : null;
 }
 
 /**
- * Returns the record after an answer from the site. A tap leaves the queue only when the site lists it. An entry that
+ * Returns the record after an answer from the site. A tap leaves the queue only when the site lists it. A mark that
  * the site had and no longer lists, as when the match is started again, goes back into the queue.
  */
 export function receive(rules, record, state, refused = null) {
@@ -60,7 +62,7 @@ export function receive(rules, record, state, refused = null) {
   return { state, queue: stop ? [...queue.slice(0, stop.at), ...withoutUndone(queue.slice(stop.at))] : queue };
 }
 
-/** Drops each entry that was undone, along with its undo, so that nobody is asked about it. */
+/** Drops each mark that was undone, along with its undo, so that nobody is asked about it. */
 function withoutUndone(items) {
   const own = new Set(items.map(({ tap }) => tap.id));
   const undone = new Set(items.map(({ tap }) => tap.undo));
@@ -73,7 +75,7 @@ export const withoutSubmission = (queue) => queue.filter(({ tap }) => !tap.submi
 /** Returns the record without the tap that stopped the queue. If the match has changed, later taps go too. */
 export function discard(rules, { state, queue }) {
   const { stop } = applyQueue(rules, { state, queue });
-  const later = stop.kind === "entry" ? queue.slice(stop.at + 1) : [];
+  const later = stop.kind === "mark" ? queue.slice(stop.at + 1) : [];
   return { state, queue: withoutSubmission([...queue.slice(0, stop.at), ...later]) };
 }
 

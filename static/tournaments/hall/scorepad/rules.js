@@ -1,35 +1,39 @@
-// Adds up a scorepad's entries in the browser, so that the score is right with no connection. The values and conditions
+// Adds up a scorepad's marks in the browser, so that the score is right with no connection. The values and conditions
 // in `rules` come from the engine, and a test compares these sums with the engine's under every preset and house rule.
 
-/** An entry that could not have happened. Its message is fit to show. */
+/** A mark that could not have happened. Its message is fit to show. */
 export class Impossible extends Error {}
 
 export function blankPad(rules) {
   return { scores: Array(rules.sides).fill(0), games: [], added: [], hands: 0 };
 }
 
-/** Returns the pad after a new entry, which has a `point`, a `count` or `thrown_in`, or throws `Impossible`. */
-export function enter(rules, pad, entry) {
+const MARKS = ["point", "count", "thrown_in", "won", "hung"];
+export const isMark = (tap) => MARKS.some((name) => tap[name] !== undefined);
+
+/** Returns the pad after a new mark, or throws `Impossible`. */
+export function enter(rules, pad, mark) {
   if (isOver(rules, pad)) throw new Impossible("The match is over.");
-  const isGiven = (name) => entry.count[name] !== undefined && entry.count[name] !== false;
-  for (const { when, needs, reason } of entry.count ? rules.conditions : [])
+  const isGiven = (name) => mark.count[name] !== undefined && mark.count[name] !== false;
+  for (const { when, needs, reason } of mark.count ? rules.conditions : [])
     if (!isGiven(needs) && (!when.length || when.some(isGiven))) throw new Impossible(reason);
-  const next = add(rules, pad, entry);
-  if (entry.point?.kind === "gift" && next.games.length > pad.games.length) throw new Impossible(rules.winningGift);
+  const next = add(rules, pad, mark);
+  if (mark.point?.kind === "gift" && next.games.length > pad.games.length) throw new Impossible(rules.winningGift);
   return next;
 }
 
-/** Returns the pad after an entry that the site has accepted. The count stops as soon as a side reaches the target. */
-export function add(rules, pad, entry) {
+/** Returns the pad after a mark that the site has accepted. The count stops as soon as a side reaches the target. */
+export function add(rules, pad, mark) {
+  if (mark.won !== undefined) return { ...blankPad(rules), games: [...pad.games, { winner: mark.won }] };
   const scores = [...pad.scores];
   const added = [];
-  for (const award of awardsOf(rules, entry)) {
+  for (const award of awardsOf(rules, mark)) {
     scores[award.side] += award.points;
     added.push(award);
     if (scores[award.side] >= rules.target)
       return { ...blankPad(rules), games: [...pad.games, { scores, winner: award.side }], added };
   }
-  if (entry.point) return { ...pad, scores, added };
+  if (mark.point || mark.hung !== undefined) return { ...pad, scores, added };
   const hands = pad.hands + 1;
   const most = Math.max(...scores);
   const winner = scores.indexOf(most) === scores.lastIndexOf(most) ? scores.indexOf(most) : null;
@@ -37,7 +41,7 @@ export function add(rules, pad, entry) {
   return isPlayedOut ? { ...blankPad(rules), games: [{ scores, winner }], added } : { ...pad, scores, added, hands };
 }
 
-/** Returns an entry's awards in the order that they are counted. The bidder's points, or set back, come first. */
+/** Returns a mark's awards in the order that they are counted. The bidder's points, or set back, come first. */
 function awardsOf(rules, { point, count }) {
   if (!count) return point ? [point] : [];
   const awards = rules.counted
@@ -60,18 +64,21 @@ export function gamesWon(pad) {
 export const isTimed = (rules) => !rules.gamesToWin && !rules.gamesToPlay;
 
 /** Returns whether the match is decided. A timed match never is, and ends only when its score is submitted. */
-export function isOver(rules, pad) {
-  const won = gamesWon(pad);
+export const isOver = (rules, pad) => isDecided(rules, gamesWon(pad), pad.games.length);
+
+export function isDecided(rules, won, played = won.reduce((total, games) => total + games)) {
   const most = Math.max(...won);
   if (rules.gamesToWin) return most >= rules.gamesToWin;
   const isLevel = won.filter((games) => games === most).length > 1;
-  return !isTimed(rules) && pad.games.length >= rules.gamesToPlay && (rules.mayDraw || !isLevel);
+  return !isTimed(rules) && played >= rules.gamesToPlay && (rules.mayDraw || !isLevel);
 }
 
-/** Describes an entry, as in "Ann Lee: High +1, Low +1; Bo King: Game +1". */
-export function inWords(rules, names, entry, awards = awardsOf(rules, entry)) {
-  if (entry.thrown_in) return "Thrown in";
-  const taken = new Map(entry.count?.bidder === undefined ? [] : [[entry.count.bidder, [`bid ${entry.count.bid}`]]]);
+/** Describes a mark, as in "Ann Lee: High +1, Low +1; Bo King: Game +1". */
+export function inWords(rules, names, mark, awards = awardsOf(rules, mark)) {
+  if (mark.thrown_in) return "Thrown in";
+  if (mark.won !== undefined) return `Game to ${names[mark.won]}`;
+  if (mark.hung !== undefined) return `Hang jack by ${names[mark.hung]}`;
+  const taken = new Map(mark.count?.bidder === undefined ? [] : [[mark.count.bidder, [`bid ${mark.count.bid}`]]]);
   for (const { kind, side, points } of awards)
     taken.set(side, [...(taken.get(side) ?? []), `${rules.titles[kind]} ${points < 0 ? "" : "+"}${figure(points)}`]);
   return [...taken].map(([side, words]) => `${names[side]}: ${words.join(", ")}`).join("; ") || "No score";

@@ -1,4 +1,4 @@
-// On a player's own page, lists the scorepad entries that this phone has not sent, so that none is forgotten.
+// On a player's own page, lists the scorepad marks that this phone has not sent, so that none is forgotten.
 import { byId, html } from "../../../core/dom.js";
 import { recordKey, saveRecord, waitingRecords } from "./store.js";
 
@@ -7,7 +7,7 @@ const { keeper } = box.dataset;
 
 function notice([match, record]) {
   function discard() {
-    if (!confirm("These entries will not be counted. Go on?")) return;
+    if (!confirm("These marks will not be counted. Go on?")) return;
     saveRecord(recordKey(keeper, match), { ...record, queue: [] });
     draw();
   }

@@ -2,6 +2,7 @@ import { byId, fill, html, plural } from "../../../core/dom.js";
 import { survivesReload } from "./offline.js";
 import { applyQueue, countAnyway } from "./queue.js";
 import { dashed, figure, gamesWon, inWords, isOver, isTimed } from "./rules.js";
+import { drawTable, markExtras } from "./table.js";
 
 const sign = html("p", { class: "connection-sign", role: "alert", hidden: true });
 document.body.append(sign);
@@ -19,8 +20,9 @@ export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   const isHeld = Boolean(closed || stop);
   const isSubmitted = queue.length ? queue.at(-1).tap.submit : state.submitted;
 
-  drawScores(state, hasEnded ? pad.games.at(-1).scores : pad.scores, rules.hands ? null : gamesWon(pad));
+  if (!state.card) drawScores(state, hasEnded ? pad.games.at(-1).scores : pad.scores, !rules.hands && gamesWon(pad));
   if (rules.hands) fill(byId("count-hand"), countLabel(rules, pad));
+  for (const label of document.querySelectorAll("[data-label]")) fill(label, state.labels[label.dataset.label]);
   const last = rows.at(-1);
   fill(byId("said"), mistake ?? last?.call ?? last?.text ?? "");
   byId("said").className = mistake ? "refused" : last?.call ? "called" : "";
@@ -28,10 +30,11 @@ export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   show(byId("note"), !closed && !queue.length && state.note);
   show(sign, !closed && connectionMessage(queue, failure, isSaved));
   byId("shared").hidden = isHeld || hasEnded || !lines.length || lines.at(-1).tap.phone === phone;
-  byId("submit").hidden = isHeld || isSubmitted || !(hasEnded || (isTimed(rules) && pad.games.length));
   byId("done").hidden = !closed || queue.length > 0;
-  byId("count").hidden = byId("points").hidden = isHeld || hasEnded;
+  for (const form of document.querySelectorAll("#count, #points")) form.hidden = isHeld || hasEnded;
   byId("undo").disabled = isHeld || !lines.length;
+  if (state.card) drawTable(rules, record, pad, isHeld);
+  else byId("submit").hidden = isHeld || isSubmitted || !(hasEnded || (isTimed(rules) && pad.games.length));
   show(byId("lines"), rows.length && rows.map(row).reverse());
 }
 
@@ -48,22 +51,23 @@ function show(element, content) {
 const countLabel = (rules, { hands }) =>
   hands < rules.hands ? `Count hand ${hands + 1} of ${rules.hands}` : "Count the extra hand";
 
-function drawScores({ names, labels }, scores, games) {
+function drawScores({ names }, scores, games) {
   document.querySelectorAll(".pad-scores p").forEach(({ children: [name, score, won] }, side) => {
     fill(name, names[side]);
     fill(score, figure(scores[side]));
     fill(won, games ? plural(games[side], "game") : "");
   });
-  for (const label of document.querySelectorAll("[data-label]")) fill(label, labels[label.dataset.label]);
 }
 
-function describe(rules, { names, labels }, lines) {
+function describe(rules, state, lines) {
+  const { names, labels } = state;
   return lines.map(({ tap, pad, isUnsent }, at) => {
     const before = lines[at - 1]?.pad;
     const game = pad.games[before?.games.length ?? 0];
     const hand = rules.hands ? `Hand ${(before?.hands ?? 0) + 1}. ` : "";
-    const call = game && `${verdict(rules, names, pad.games)}, ${dashed(game.scores)}`;
-    return { text: hand + inWords(rules, labels, tap, pad.added), call, isUnsent };
+    const call = game && `${verdict(rules, names, pad.games)}${game.scores ? `, ${dashed(game.scores)}` : ""}`;
+    const text = tap.won === undefined ? hand + inWords(rules, labels, tap, pad.added) : "";
+    return { text, call, isUnsent, extras: state.card ? markExtras(state, tap) : [] };
   });
 }
 
@@ -73,20 +77,19 @@ function verdict(rules, names, games) {
   return `${rules.hands ? "Match" : `Game ${games.length}`} to ${names[winner]}`;
 }
 
-function row({ text, call, isUnsent }) {
+function row({ text, call, isUnsent, extras }) {
   return html(
     "li",
     { class: "row" },
-    html("span", { class: "grow" }, call && html("strong", {}, `${call}. `), text),
+    html("span", { class: "grow" }, call && html("strong", {}, text ? `${call}. ` : call), text),
     isUnsent && html("span", { class: "tag draft" }, "Not sent"),
+    extras,
   );
 }
 
-const entries = (count) => (count === 1 ? "1 entry" : `${count} entries`);
-
 function closedPanel(reason, queue) {
   if (!queue.length) return html("p", {}, html("b", {}, reason));
-  const advice = "These entries are still on this phone, and were not counted. If they matter, show them to the desk.";
+  const advice = "These marks are still on this phone, and were not counted. If they matter, show them to the desk.";
   return panel(reason, advice, queue, [["discard", "Discard"]]);
 }
 
@@ -116,7 +119,7 @@ function panel(reason, advice, items, choices) {
 function connectionMessage(queue, failure, isSaved) {
   if (!failure) return null;
   const isSubmitting = queue.at(-1)?.tap.submit;
-  const kept = isSubmitting ? "The result" : queue.length ? entries(queue.length) : "What you enter";
+  const kept = isSubmitting ? "The result" : queue.length ? plural(queue.length, "mark") : "What you enter";
   if (failure.body.link_ended)
     return `${failure.message} ${kept} will be sent once a new link is opened on this phone.`;
   if (failure.status === 401) {
