@@ -45,7 +45,7 @@ class TableTap(Tap):
     def _does_one_thing(self) -> Self:
         actions = (self.point, self.count, self.won, self.hung, self.undo, self.submit)
         count = sum(action is not None for action in actions)
-        if count > 1 or (count == 0 and self.pairs is None):
+        if self.thrown_in or count > 1 or (count == 0 and self.pairs is None):
             raise ValueError("A tap does one thing.")
         return self
 

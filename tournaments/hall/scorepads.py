@@ -43,7 +43,7 @@ class Tap(Body):
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
         if sum(action is not None for action in (self.point, self.count, self.thrown_in, self.undo, self.submit)) != 1:
-            raise ValueError("A tap is one entry, an undo or a submission.")
+            raise ValueError("A tap is one mark, an undo or a submission.")
         return self
 
     @property
