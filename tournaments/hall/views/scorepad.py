@@ -24,6 +24,7 @@ from tournaments.competitions.matches.match_queries import open_match, reload_ma
 from tournaments.hall import scorepad_json, scorepads
 from tournaments.hall.views.link_access import get_own_match, private_link_view
 from tournaments.models import Match, Player
+from tournaments.results.table_cards.pairs import require_card_keeper
 from tournaments.results.table_cards.tally import has_table_cards
 
 BatchT = TypeVar("BatchT", bound=Body)
@@ -39,6 +40,7 @@ def page(request: SignedInRequest, match_id: int) -> HttpResponse:
     """Show the scorepad. Reading the session adds `Vary: Cookie`, so the cached page is never shown to another user."""
     match = open_match(request.user, match_id, Power.PLAY)[1]
     if _is_kept_by_table(match):
+        require_card_keeper(request.user, match)
         return redirect(match)
     return _render_scorepad(request.user, match, match.get_absolute_url())
 
