@@ -3,6 +3,7 @@
 from collections import Counter
 
 from tournaments.competitions.snapshots import EntrySnapshot, Snapshot
+from tournaments.competitions.standings.group_tables import build_table
 from tournaments.competitions.standings.placings import bracket_winner, overall_placings
 from tournaments.models import Match
 
@@ -17,13 +18,15 @@ def side_honours(snapshot: Snapshot) -> list[tuple[str, list[EntrySnapshot], int
     winners = {"Plate": bracket_winner(snapshot.matches, "plate"), "Consolation": bracket_winner(consolation, "main")}
     honours += [(title, [snapshot.entries[winner]], None) for title, winner in winners.items() if winner]
     played = [match for match in snapshot.matches if match.outcome == Match.Outcome.PLAYED and not match.is_struck_out]
-    # In a night of hands, the table itself gives the points and the wins.
-    counted = {"Most hang jacks": "hang_jacks"} if snapshot.competition.match_rule.is_hands else _MOST
-    for title, name in counted.items():
+    for title, name in _MOST.items():
         totals: Counter[EntrySnapshot] = Counter()
         for side in (side for match in played for side in match.sides):
             for entry in side.entries:
                 totals[entry] += getattr(side, name) or 0
+        if name == "points" and played and snapshot.competition.match_rule.is_hands and snapshot.competition.has_table:
+            # The table of a night of hands gives points for sitting out, and this must agree with it.
+            table = build_table(snapshot, snapshot.stages[0])
+            totals = Counter({snapshot.entries[pk]: round(table.total(pk, "game_points_for")) for pk in table.records})
         if (most := max(totals.values(), default=0)) > 0:
             honours.append((title, [entry for entry, total in totals.items() if total == most], most))
     return honours
