@@ -20,6 +20,8 @@ from tournaments.results import cards
 from tournaments.results.fingerprints import require_match_unchanged
 from tournaments.results.match_score import Score, current_score
 from tournaments.results.storage import SideScore, clear_results, read_sides, store_result
+from tournaments.results.table_cards.splitting import split_by_table
+from tournaments.results.table_cards.tally import load_cards
 from tournaments.results.validation import validate_score
 
 
@@ -96,9 +98,12 @@ def save_result(actor: User | None, match: Match, score: Score, later: Later | N
     if score.is_points_only:
         validate_score(match, score, stored)
         score = score.with_games(match)
+    # Results that came from the tables' cards are made from those cards again, so they have no detail to keep.
+    table_cards = load_cards(match)
+    with_detail = [] if table_cards.lines else stored
     if match.outcome == Match.Outcome.PLAYED:
-        score = cards.apply_correction(match, stored, score)
-    new_results = validate_score(match, score, stored)
+        score = cards.apply_correction(match, with_detail, score)
+    new_results = split_by_table(table_cards, score, validate_score(match, score, with_detail))
     if correcting and new_results and later is None and match.games and new_results == list(map(read_sides, stored)):
         return
 

@@ -16,6 +16,7 @@ from tournaments.models.ratings import round_rating
 from tournaments.ratings import rebuilding
 from tournaments.results import cards
 from tournaments.results.match_score import format_score
+from tournaments.results.table_cards import splitting
 
 T = TypeVar("T")
 
@@ -87,7 +88,9 @@ def _capture_state(match: Match) -> _State:
     ratings = Rating.objects.filter(player__club=snapshot.competition.club).order_by("player__sort_key", "pool")
     # A card of one game between fixed players would only repeat the match's score.
     has_card = len(stored) > 1 or snapshot.competition.entry_kind == Competition.EntryKind.TEAM
-    games = cards.describe_games(match, cards.build_card(stored) if has_card else None)
+    games = splitting.describe_results(match) or cards.describe_games(
+        match, cards.build_card(stored) if has_card else None
+    )
     return _State(
         {row.id: (row.label, _describe_match(row)) for row in snapshot.matches},
         {game.label: (game.label, game.score) for game in games},
