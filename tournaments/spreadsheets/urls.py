@@ -21,6 +21,8 @@ urlpatterns = [
     path("exports/<int:export_id>/", exports.export_detail, name="export"),
     path("exports/<int:export_id>/progress/", exports.export_progress, name="export-progress"),
     path("exports/<int:export_id>/file/", exports.export_file, name="export-file"),
+    path("competitions/<int:competition_id>/prize-lists.csv", exports.prizes, {"ending": "csv"}, "prize-lists-csv"),
+    path("competitions/<int:competition_id>/prize-lists.xlsx", exports.prizes, {"ending": "xlsx"}, "prize-lists-xlsx"),
     *(
         path(f"seasons/<int:season_id>/statement.{end}", exports.statement, {"ending": end}, f"season-statement-{end}")
         for end in ("csv", "xlsx")

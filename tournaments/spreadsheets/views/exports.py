@@ -20,6 +20,7 @@ from tournaments.money import pots
 from tournaments.ratings.forms import LeaderboardForm
 from tournaments.spreadsheets.exporting import export_jobs, export_tables
 from tournaments.spreadsheets.exporting.file_formats import WRITERS, ExportTable, write_csv
+from tournaments.spreadsheets.exporting.prize_lists import prize_lists_table
 from tournaments.spreadsheets.exporting.statements import statement_table
 from tournaments.spreadsheets.forms import ExportForm
 from tournaments.spreadsheets.importing import import_jobs
@@ -64,6 +65,12 @@ def standings(request: HttpRequest, competition_id: int, ending: str) -> HttpRes
 def matches(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
     competition = open_competition(current_user(request), competition_id)[1]
     return _download(competition.name, export_tables.matches_table(competition), ending)
+
+
+@require_GET
+def prizes(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
+    competition = open_competition(current_user(request), competition_id)[1]
+    return _download(competition.name, prize_lists_table(competition), ending)
 
 
 @require_GET
