@@ -7,7 +7,7 @@ from tournaments.clubs import notify, players
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.erased_details import record_erased_details
 from tournaments.competitions.entries import teams
-from tournaments.models import Appearance, Entrant, Pick, Player, Report, Result, Single, User
+from tournaments.models import Appearance, CardPlayer, Entrant, Pick, Player, Report, Result, Single, User
 from tournaments.models.clubs import START_RATING
 from tournaments.names import find_near_duplicates
 from tournaments.people.details import first_result_position
@@ -76,7 +76,8 @@ def absorb_duplicate(actor: User, kept: Player, duplicate: Player) -> None:
 
 def _move_rows(kept: Player, duplicate: Player) -> None:
     # Where both players are listed in the same place, such as a squad, the duplicate's listing is deleted.
-    for model, place in ((Appearance, "side"), (Entrant, "entry"), (Pick, "side"), (Single, "hall")):
+    places = ((Appearance, "side"), (CardPlayer, "line"), (Entrant, "entry"), (Pick, "side"), (Single, "hall"))
+    for model, place in places:
         rows = model.objects.filter(player=duplicate)
         rows.filter(**{f"{place}__in": model.objects.filter(player=kept).values(place)}).delete()
         rows.update(player=kept)
