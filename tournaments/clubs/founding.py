@@ -11,7 +11,7 @@ from tournaments.accounts.socket_access import recheck_sockets
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, can_found_clubs, require
-from tournaments.clubs.time_zones import move_dated_results
+from tournaments.clubs.time_zones import move_coming_events, move_dated_results
 from tournaments.models import Club, Membership, Player, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.names import clean_name
@@ -59,12 +59,13 @@ def update_club(actor: User, club: Club, *, name: str, is_public: bool, time_zon
     name = clean_name(name)
     with lock_club(club):
         before, was_public = _describe_settings(club), club.is_public
-        club.name, club.time_zone = name, time_zone
+        old_zone, club.name, club.time_zone = club.time_zone, name, time_zone
         club.choose_public(is_public)
         club.save(update_fields=["name", "is_public", "was_public", "time_zone"])
         if club.is_kept_private:
             Revocation.record(Revocation.Kind.CLUB, club.pk)
         move_dated_results(club)
+        move_coming_events(club, old_zone)
         audit(club, actor, "club.changed", club, "Changed the club's settings", before, _describe_settings(club))
         if was_public and not is_public:
             Revocation.record(Revocation.Kind.VISITORS, club.pk)
