@@ -29,6 +29,7 @@ _KINDS = {
     models.DateField: "date",
     models.TimeField: "time",
     models.DurationField: "microseconds",
+    models.UUIDField: "uuid",
 }
 _TO_BACKUP: Conversions = {
     "bytes": lambda value: b64encode(value).decode(),
@@ -36,11 +37,13 @@ _TO_BACKUP: Conversions = {
     "date": date.isoformat,
     "time": time.isoformat,
     "microseconds": lambda length: length // timedelta(microseconds=1),
+    "uuid": str,
 }
 _FROM_BACKUP: Conversions = {
     "bytes": b64decode,
     "timestamp": lambda text: adapt_datetime(datetime.fromisoformat(text)),
     "microseconds": lambda count: models.DurationField().get_db_prep_value(timedelta(microseconds=count), connection),
+    "uuid": lambda text: models.UUIDField().get_db_prep_value(text, connection),
 }
 
 
