@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from zoneinfo import ZoneInfo
 
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.utils.text import slugify
 
 from core import rate_limits
@@ -15,8 +16,8 @@ from games.history import records
 from games.models import Game, Move
 from overview.deletion.clubs import require_owner
 from tournaments.clubs.permissions import ClubClosed
-from tournaments.models import Club, Competition, User
-from tournaments.spreadsheets.exporting import export_tables
+from tournaments.models import Club, Competition, Pot, User
+from tournaments.spreadsheets.exporting import export_tables, statements
 from tournaments.spreadsheets.exporting.file_formats import ExportTable, write_csv
 
 _DOWNLOADS = rate_limits.RateLimit("club-archives", 10, 3600, "You have downloaded a whole club ten times in an hour.")
@@ -46,6 +47,8 @@ def _tables(club: Club) -> Iterator[tuple[str, ExportTable]]:
         folder = f"events/{competition.pk}-{slugify(competition.name)[:60]}"
         yield f"{folder}/standings", export_tables.standings_table(competition)
         yield f"{folder}/fixtures", export_tables.matches_table(competition)
+    for pot in Pot.objects.filter(Q(competition__club=club) | Q(season__league__club=club)).order_by("pk"):
+        yield f"money/{pot.pk}-{slugify(str(pot.owner))[:60]}", statements.statement_table(pot)
 
 
 def _about(club: Club) -> ExportTable:

@@ -3,33 +3,35 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from games.tables import flags, links
+from overview import directory
 from overview.agenda import build_agenda
 from tournaments.accounts.requests import SignedInRequest, current_user
-from tournaments.clubs.permissions import can_found_clubs
+from tournaments.accounts.withholding import notice_is_deliverable
+from tournaments.clubs.permissions import can_found_clubs, joined_clubs
 from tournaments.clubs.views.rendering import absolute_url
 from tournaments.leagues import feeds
 from tournaments.models import Club, Notice, User
+from tournaments.models.hosting import club_is_open
 from tournaments.results import friendlies
 
 _MAX_PUBLIC_CLUBS = 12
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    user = current_user(request)
-    clubs = Club.objects.annotate(player_count=Count("players", filter=Q(players__staged=False)))
-    public = clubs.filter(is_public=True).order_by("-player_count", "sort_key")
+    user, featured = current_user(request), directory.featured_clubs()
     if user is None:
-        context = {"public_clubs": public[:_MAX_PUBLIC_CLUBS], "signup_is_open": settings.SIGNUP == "open"}
+        context = {"public_clubs": featured[:_MAX_PUBLIC_CLUBS], "signup_is_open": settings.SIGNUP == "open"}
         return render(request, "overview/welcome.html", context)
-    own = list(clubs.filter(memberships__user=user).order_by("sort_key"))
+    own = list(directory.with_player_counts(joined_clubs(user)))
+    closed = user.memberships.exclude(club_is_open("club")).select_related("club").order_by("club__sort_key")
     context = _shared_context(user, own) | {
-        "public_clubs": public.exclude(pk__in=[club.pk for club in own])[:_MAX_PUBLIC_CLUBS],
+        "public_clubs": featured.exclude(pk__in=[club.pk for club in own])[:_MAX_PUBLIC_CLUBS],
+        "closed_memberships": closed,
         "agenda": sorted(build_agenda(user), key=lambda item: not item.task)[:4],
         "may_found": can_found_clubs(user),
     }
@@ -45,12 +47,13 @@ def my_matches(request: SignedInRequest) -> HttpResponse:
         notices = user.notices.filter(pk__lte=int(newest)) if newest.isdecimal() else user.notices.all()
         notices.filter(read_at=None).update(read_at=timezone.now())
         return redirect("overview:my-matches")
-    items, players = build_agenda(user), user.players.select_related("club")
-    context = _shared_context(user, list(Club.objects.filter(memberships__user=user))) | {
+    items, players = build_agenda(user), user.players.filter(club_is_open("club")).select_related("club")
+    shown = user.notices.filter(notice_is_deliverable()).exclude(kind__in=[Notice.Kind.ADDRESS, Notice.Kind.RESET])
+    context = _shared_context(user, list(joined_clubs(user))) | {
         "to_do": [item for item in items if item.task],
         "coming": [item for item in items if not item.task],
-        "notices": user.notices.exclude(kind=Notice.Kind.ADDRESS)[:30],
-        "unread": user.notices.filter(read_at=None).exists(),
+        "notices": shown[:30],
+        "unread": shown.filter(read_at=None).exists(),
         "mail_is_on": settings.MAIL_IS_ON,
         "feeds": [(f"{player} at {player.club}", absolute_url(request, feeds.feed_path(player))) for player in players],
     }

@@ -34,7 +34,7 @@ def test_a_restart_in_mid_tournament_loses_nothing(tmp_path):
         site.finished(route)
         played = sum(sum(match["games"]) for match in site.api("GET", f"{route}/matches")["items"])
         assert sum(row["games"] for row in site.api("GET", f"/clubs/{slug}/ratings?pool=pairs")["items"]) == 4 * played
-    assert site.log.count("/welcome/") == 1
+    assert site.log.count("/welcome/") == 2
     assert {path.name for path in tmp_path.iterdir()} == {"data", "log"}
     assert "Traceback" not in site.log
 

@@ -5,6 +5,7 @@ from importlib import import_module
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.contrib.auth.hashers import make_password
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
@@ -24,6 +25,7 @@ def mail_is_on(settings):
 
 def save_address(cast, user, address):
     """Submit the settings page, and return the text of the page that follows."""
+    user.refresh_from_db(fields=["password"])
     return cast.browser(user).post("/account/notices/", {"address": address}, follow=True).text
 
 
@@ -31,8 +33,13 @@ def last_link(user):
     return user.notices.filter(kind="address").latest("pk").path
 
 
+def post_password(cast, path, **options):
+    User.objects.update(password=make_password("a long phrase"))
+    return cast.browser(None).post(path, {"password": "a long phrase"}, **options)
+
+
 def confirm(cast, path):
-    return cast.browser(None).post(path).status_code
+    return post_password(cast, path).status_code
 
 
 def address_of(user):
@@ -48,7 +55,7 @@ def test_the_link_is_mailed_by_a_worker_and_works_once(cast, mailoutbox):
         ["me@example.org"],
         True,
     )
-    assert "You have confirmed me@example.org" in cast.browser(None).post(last_link(cast.member), follow=True).text
+    assert "You have confirmed me@example.org" in post_password(cast, last_link(cast.member), follow=True).text
     assert User.objects.values_list("email", "wants_mail").get(pk=cast.member.pk) == ("me@example.org", True)
     again = cast.browser(None).get(last_link(cast.member))
     assert (again.status_code, "Ask for another" in again.text) == (404, True)

@@ -10,6 +10,7 @@ from core.errors import Conflict
 from overview.agenda import build_agenda
 from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import london, member_v_scorer, notice_texts, publish_season, sweep_twice
+from tests.tournaments.notices.test_addresses import post_password
 from tournaments.clubs import notify
 from tournaments.competitions.entries import teams
 from tournaments.leagues import fixtures
@@ -90,7 +91,7 @@ def test_an_address_is_used_once_confirmed_and_one_click_stops_it(cast, smtp):
     visitor = cast.browser(None)
     visitor.get(link_in(asking, "address"))
     assert User.objects.get(pk=cast.member.pk).email == ""
-    visitor.post(link_in(asking, "address"))
+    post_password(cast, link_in(asking, "address"))
 
     rescheduling.postpone_match(cast.owner, match)
     sweep_twice(cast)
@@ -118,7 +119,7 @@ def test_a_link_to_an_address_stops_working_once_another_is_given(cast, smtp):
     for address in ("mistyped@example.org", "me@example.org"):
         cast.browser(cast.member).post("/account/notices/", {"address": address})
     sweep_twice(cast)
-    assert [cast.browser(None).post(link_in(each, "address")).status_code for each in smtp.inbox] == [404, 302]
+    assert [post_password(cast, link_in(each, "address")).status_code for each in smtp.inbox] == [404, 302]
     assert User.objects.get(pk=cast.member.pk).email == "me@example.org"
 
 
