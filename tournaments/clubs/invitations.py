@@ -1,11 +1,10 @@
-"""Makes and accepts the links that invite someone to join a club, become a listed player, or run a new site.
+"""Makes and accepts the links that invite someone to join a club, or to become a listed player.
 
 A club's or player's link holds its signed id and `link_version`, so raising the version revokes the link.
 """
 
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.db.models import F
 from django.urls import reverse
 
@@ -17,6 +16,7 @@ from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
 from tournaments.models import Club, JoinRequest, Player, User
+from tournaments.models.hosting import club_is_open
 
 _LINK_ENDED = "This link has been used or withdrawn. Ask for a new one."
 
@@ -35,10 +35,11 @@ def invitation_path(invited_to: Club | Player) -> str:
 
 def read_invitation(token: str) -> Invitation:
     match _signer().unsign(token).split("-"):
-        case ["club", pk, version] if club := Club.objects.filter(pk=int(pk), link_version=int(version)).first():
-            return Invitation(club)
+        case ["club", pk, version]:
+            if club := Club.objects.filter(club_is_open(), pk=int(pk), link_version=int(version)).first():
+                return Invitation(club)
         case ["player", pk, version]:
-            unclaimed = Player.objects.filter(user=None, bot="", anonymous=False)
+            unclaimed = Player.objects.filter(club_is_open("club"), user=None, bot="", anonymous=False)
             if player := unclaimed.filter(pk=int(pk), link_version=int(version)).first():
                 return Invitation(player.club, player)
     raise NotFound(_LINK_ENDED)
@@ -84,24 +85,6 @@ def revoke_invitation(actor: User, club: Club, player: Player | None = None, see
         type(subject).objects.filter(pk=subject.pk).update(link_version=F("link_version") + 1)
         name = mention(player) if player else club
         audit(club, actor, "link.revoked", subject, f"Replaced the invitation link of {name}")
-
-
-def first_organiser_path() -> str | None:
-    """Return the link that makes someone a new site's first organiser, or None once it has a founder or a real club."""
-    if User.objects.filter(may_found_clubs=True).exists() or Club.objects.filter(is_sample=False).exists():
-        return None
-    return reverse("clubs:first-organiser", args=[_signer().sign("first")])
-
-
-def check_first_organiser_link(token: str) -> None:
-    if _signer().unsign(token) != "first" or first_organiser_path() is None:
-        raise NotFound(_LINK_ENDED)
-
-
-@transaction.atomic
-def become_first_organiser(user: User, token: str) -> None:
-    check_first_organiser_link(token)
-    User.objects.filter(pk=user.pk).update(may_found_clubs=True)
 
 
 def _signer() -> LinkSigner:
