@@ -20,6 +20,7 @@ from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.competitions.setup import CompetitionSettings, create_competition
 from tournaments.demo import hosting
+from tournaments.demo.setback_night import add_setback_night
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
@@ -111,6 +112,7 @@ class _SampleClubBuilder:
         race = PointsRace([10, 7, 5, 3], attendance=1, best=2)
         event_ids = [swiss.pk, cup.pk, shield.pk]
         series.save_series(self.organiser, Series(club=self.club), "Player of the Year", race, event_ids)
+        add_setback_night(self.organiser, self.club, self.people[3:], _club_night_start(1) + timedelta(days=1))
         self._run_league()
         self._start_championship()
 
@@ -207,7 +209,7 @@ class _SampleClubBuilder:
             game = self._play_game(competition.game_rules, sides)
             hangers = [award.side for hand in game.hands for award in hand.awards if award.kind == "hang-jack"]
             line_ups = [[player.pk for player in side] for side in sides]
-            hang_jacks = [hangers.count(0), hangers.count(1)]
+            hang_jacks = [hangers.count(0), hangers.count(1)] if competition.counts_hang_jacks else None
             games.append(GameScore(points=list(game.scores), hang_jacks=hang_jacks, line_ups=line_ups))
             won[game.winner or 0] += 1
         enter_result(self.organiser, match, Score(by_game=games))
