@@ -48,6 +48,7 @@ for module in (
     "tournaments.leagues.api.routes",
     "tournaments.money.api.routes",
     "tournaments.results.api",
+    "tournaments.results.table_cards.api",
     "tournaments.ratings.api",
     "tournaments.spreadsheets.api",
     "games.api",
