@@ -42,7 +42,10 @@ from tournaments.spreadsheets.exporting import export_jobs
 #: Values for forms' buttons and empty boxes, which a page's markup does not supply.
 TYPED = {"role": "owner", "to": "online", "paid": "yes", "agrees": "yes", "table": "1", "names": "Walk In"}
 TYPED |= {"times": "2099-01-01T20:00", "second": "", "third": "", "about": ""}
+TYPED |= {"phone": "", "newest": "999"}
 EMAIL = "captain@example.org"
+#: The captain's own number, and the number of someone who has asked to join.
+PHONE, STRANGERS_PHONE = "07700 900123", "07700 900456"
 #: Each list names rows of one model in different states. A route that takes one is also tried with the others.
 ALIKE = [
     ["competition", "draft", "running"],
@@ -65,7 +68,7 @@ class Scene:
         for user in (self.captain, self.rival):
             Membership.objects.create(club=club, user=user, role=Role.MEMBER)
         self.players = [cast.player_of(self.captain), cast.player_of(self.rival), *cast.players("CDE")]
-        club.players.filter(user=self.captain).update(email=EMAIL)
+        club.players.filter(user=self.captain).update(email=EMAIL, phone=PHONE)
         self.rows = {"slug": club.slug, "name": "don", "number": 1, "hand": 1, "position": 0}
         self.rows |= {"membership": self.captain.memberships.get().pk}
         made = self._events() | self._seasons() | self._records()
@@ -119,9 +122,12 @@ class Scene:
     def _records(self):
         cast, players = self.cast, self.players
         text = "date,side a,side b,score\n2024-01-02,C,G,3-1\n"
-        removed = User.objects.create_user(f"removed-{cast.club.pk}")
+        removed, stranger = (User.objects.create_user(f"{name}-{cast.club.pk}") for name in ("removed", "stranger"))
         return {
             "former_member": cast.club.former_members.create(user=removed, barred=True),
+            "join_request": cast.club.join_requests.create(user=stranger, phone=STRANGERS_PHONE),
+            "squad_request": cast.club.teams.get(name="Us").squad_requests.create(name="Recruit"),
+            "post": cast.club.news.create(headline="No cards on Monday"),
             "player": players[0],
             "spare": players[4],
             "result": cast.friendly(*players[:2]),

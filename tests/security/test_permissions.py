@@ -6,7 +6,7 @@ from django.urls import resolve
 
 from tests.security import routes
 from tests.security.routes import PEOPLE, STRANGERS, declared_routes
-from tests.security.scene import EMAIL, Scene
+from tests.security.scene import EMAIL, PHONE, STRANGERS_PHONE, Scene
 from tournaments.models import Club
 
 USUAL = ["visitor", "other organiser", "member", "captain", "organiser"]
@@ -64,9 +64,9 @@ def wrong_answers(scene, route, method, public):
 
 def secrets(scene, person, public):
     if person not in ("organiser", "owner"):
-        yield from ("/join/", scene.rows["invitation"])
+        yield from ("/join/", scene.rows["invitation"], STRANGERS_PHONE)
         if person != "captain":
-            yield from (EMAIL, scene.rows["token"])
+            yield from (EMAIL, PHONE, scene.rows["token"])
     if person in STRANGERS and not public:
         yield from ("Red Lion", scene.rows["feed"], str(scene.captain))
 
