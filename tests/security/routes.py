@@ -43,6 +43,7 @@ def audience(name, public):
         "anyone": PEOPLE,
         "link": PEOPLE,
         "nobody": [],
+        "host": ["owner"],
         "account": ["other organiser", *members],
         "viewer": PEOPLE if public else members,
         "public": PEOPLE if public else [],

@@ -7,7 +7,6 @@ from datetime import timedelta
 from http.cookies import SimpleCookie
 
 from allauth.account.models import EmailAddress
-from django.core import signing
 from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
@@ -23,7 +22,7 @@ from tests.games.scenes import host_casual_table
 from tests.security.bodies import bodies
 from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import draft_season, publish_season
-from tournaments.accounts import credentials
+from tournaments.accounts import credentials, hosts, reset_links
 from tournaments.clubs import invitations, private_links
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, teams
@@ -73,7 +72,7 @@ class Scene:
         self.rows |= {"membership": self.captain.memberships.get().pk}
         made = self._events() | self._seasons() | self._records()
         self.rows |= {name: row.pk for name, row in made.items()} | {"attempt": made["match"].attempt}
-        self.rows |= self._tables() | self._links()
+        self.rows |= self._tables() | self._links() | self._accounts()
         cast.tasks.run(only=["results.process"])
         self.bodies, self._clients = bodies(self.rows, [player.pk for player in self.players]), {}
         self.users = {"captain": self.captain, "other organiser": cast.outsider, "owner": owner}
@@ -160,9 +159,15 @@ class Scene:
             "unsubscribe": preferences.unsubscribe_path(user),
             "feed": feeds.feed_path(club.teams.first(), user).removesuffix(".ics"),
             "address": EmailAddress.objects.create(user=user, email=EMAIL).send_confirmation().key,
-            "welcome": signing.Signer(salt="allfours.invitation", sep=".").sign("first"),
+            "welcome": hosts.first_host_path() or "used",
         }
         return {name: link.strip("/").split("/")[-1] for name, link in links.items()}
+
+    def _accounts(self):
+        hosts.appoint(None, self.cast.owner)
+        credentials.issue_token(self.captain)
+        _, _, uidb36, _, key, _ = reset_links.make_link(self.rival).split("/")
+        return {"account": self.rival.pk, "uidb36": uidb36, "key": key, "api_token": self.captain.tokens.get().pk}
 
     def table(self, company, **terms):
         return host_casual_table(
