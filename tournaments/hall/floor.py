@@ -17,7 +17,7 @@ from tournaments.pairing.table_queue import Block, join_into_blocks
 class OccupiedTable(NamedTuple):
     call: Call
     match: Match
-    score: scorepads.ScorepadState | None
+    score: scorepads.LiveScore | None
 
 
 class TablePairing(NamedTuple):

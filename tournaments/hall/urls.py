@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournaments.hall.views import board, desk, printing, private_links, room, scorepad, screen
+from tournaments.hall.views import board, desk, printing, private_links, room, scorepad, screen, table_cards
 
 competition_patterns = [
     path("hall/", room.hall_settings, name="settings"),
@@ -28,6 +28,11 @@ link_patterns = [
     path("matches/<int:match_id>/withdraw/", private_links.withdraw, name="link-withdraw"),
     path("matches/<int:match_id>/scorepad/", scorepad.link_page, name="link-scorepad"),
     path("matches/<int:match_id>/scorepad/taps/", scorepad.link_taps),
+    path("matches/<int:match_id>/tables/", table_cards.link_tables, name="link-tables"),
+    path("matches/<int:match_id>/tables/<int:number>/scorepad/", table_cards.link_page, name="link-table-card"),
+    path("matches/<int:match_id>/tables/<int:number>/scorepad/taps/", table_cards.link_taps),
+    path("matches/<int:match_id>/cards/<int:line_id>/", table_cards.link_correct_line),
+    path("matches/<int:match_id>/cards/submit/", table_cards.link_submit, name="link-submit-cards"),
 ]
 app_name = "hall"
 urlpatterns = [
@@ -40,6 +45,9 @@ urlpatterns = [
     path("matches/<int:match_id>/slip/", private_links.slip, name="slip"),
     path("matches/<int:match_id>/scorepad/", scorepad.page, name="scorepad"),
     path("matches/<int:match_id>/scorepad/taps/", scorepad.taps),
+    path("matches/<int:match_id>/tables/<int:number>/slip/", table_cards.slip, name="table-slip"),
+    path("matches/<int:match_id>/tables/<int:number>/scorepad/", table_cards.page, name="table-card"),
+    path("matches/<int:match_id>/tables/<int:number>/scorepad/taps/", table_cards.taps),
     path("scorepad-worker.js", scorepad.service_worker, name="scorepad-worker"),
     path("me/<str:token>/", include(link_patterns)),
 ]
