@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from tournaments.competitions import layout
 from tournaments.competitions.snapshots import Snapshot
-from tournaments.competitions.standings import placings
+from tournaments.competitions.standings import placings, ties
 
 T = TypeVar("T")
 
@@ -54,4 +54,6 @@ def standings_tables(snapshot: Snapshot) -> Iterator[tuple[str, list[dict[str, o
         rows = placings.stage_placings(snapshot, stage, group)
         is_averaged = any(row.table and row.table.by_the_match for row in rows)
         heading = layout.group_heading(snapshot, stage, group) if group else "All groups"
-        yield heading + ", as averages for each match" * is_averaged, [layout.table_row(row) for row in rows]
+        going_on = ties.entries_going_on(snapshot, group)
+        table = [layout.table_row(row) | {"goes_on": row.entry in going_on} for row in rows]
+        yield heading + ", as averages for each match" * is_averaged, table

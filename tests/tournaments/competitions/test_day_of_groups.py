@@ -1,6 +1,7 @@
 """A day of groups whose groups or fixtures an organiser chooses, by hand or with a spreadsheet."""
 
 import csv
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -54,6 +55,11 @@ def team_day(cast, **plan):
 def top_eight(cast, day):
     table = cast.api(cast.owner).ok("GET", f"/competitions/{day.pk}/standings?group=0")["items"]
     return [f"{row['name']} {row['games_for']}–{row['games_against']}" for row in table[:8]]
+
+
+def going_on(cast, day):
+    table = cast.browser(None).get(f"/competitions/{day.pk}/?view=table").text
+    return re.findall(r'>(\w+) <span role="img" aria-label="goes on">', table)
 
 
 class TestGroupsByHand:
@@ -120,8 +126,11 @@ def test_the_top_of_the_whole_table_go_on_through_a_withdrawal_and_a_correction(
     drafts.publish_draw(cast.owner, day)
     first = matches_of(day, stage__number=1)
     assert [describe_match(match) for match in first] == ["B v C", "E v F", "A v D", "A v B", "D v E", "C v F"]
+    assert going_on(cast, day) == []
     enter_together(cast, dict(zip(first, [[17, 16], [17, 1], [17, 2], [15, 17], [17, 3]], strict=False)))
+    assert going_on(cast, day) == ["B", "A"]
     withdrawals.withdraw(cast.owner, entry_named(day, "F"))
+    assert going_on(cast, day) == ["B", "C"]
     # B has 34 games, C has 33 with its walkover, and A has 32. Both finalists are from one group.
     (final,) = matches_of(day, stage__number=2)
     assert describe_match(final) == "B v C"

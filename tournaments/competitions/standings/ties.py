@@ -60,6 +60,16 @@ def blocking_ties(snapshot: Snapshot, group: int) -> list[Tie]:
     return [tie for tie in ties if tie.crosses(cuts) or placings.open_play_off(snapshot, tie.entries)]
 
 
+def entries_going_on(snapshot: Snapshot, group: int) -> set[EntrySnapshot]:
+    """Return the entries that a table would send to the knockout as it stands, without any that tie across the line."""
+    options = snapshot.options
+    if not options.has_finals or (options.groups > 1 and group not in qualifying_groups(snapshot)):
+        return set()
+    above, last = (0, *options.qualifying_cuts)[-2:]
+    level = {entry for tie in find_ties(snapshot, group) if tie.crosses((above, last)) for entry in tie.entries}
+    return {placing.entry for placing in placings.contenders(snapshot, group)[above:last]} - level
+
+
 def ties_awaiting_decision(snapshot: Snapshot) -> list[Tie]:
     """Return the ties that an organiser must settle before the knockout can be filled."""
     later = [match for stage in snapshot.stages[1:] for match in snapshot.matches_in(stage)]
