@@ -16,8 +16,8 @@ and the deals, none of which counts as a move. Memory is the web processes' grow
 end of play. The floor is uvicorn alone, sending frames of the same size to as many sockets at the same rate.
 
 A mixed run adds ten tables of `strong` bots with a spectator at each, a spectator at every other table of people, and
-200 phones on the competition's page, which changes whenever a game ends. Fifty of the phones are signed in. Only the
-target for delay applies to it.
+200 phones on the competition's page, which changes every two seconds and whenever a game ends. Fifty of the phones are
+signed in. Only the target for delay applies to a mixed run.
 
 The last line is JSON. The exit code is 1 if a target was missed.
 """
@@ -52,6 +52,7 @@ TARGET_TIMES_FLOOR = 7
 TARGET_MB = 68
 TARGET_BURST_SECONDS = 8
 BOT_TABLES, PHONES, SIGNED_IN_PHONES = 10, 200, 50
+CHANGE_SECONDS = 2
 #: The moves a second at a brisk table.
 MOVES_A_TABLE = 0.5
 #: The run fails if everyone has not been dealt in after this long.
@@ -98,7 +99,15 @@ class LoadRun:
         signed_in = itertools.islice(stack.scene["sessions"].values(), SIGNED_IN_PHONES)
         for session in itertools.islice(itertools.chain(signed_in, itertools.repeat("")), PHONES):
             room.start(onlookers.follow_page(room, next(urls), page, stack.scene["club"], session, self.fetch_times))
+        room.start(self.keep_changing())
         await asyncio.sleep(onlookers.REFETCH_SECONDS)
+
+    async def keep_changing(self) -> None:
+        """Rename the competition every few seconds, so that its page changes even if no game ends."""
+        for number in itertools.count(1):
+            route = f"/competitions/{self.stack.started[0]}"
+            await asyncio.to_thread(self.stack.call_api, "PATCH", route, {"name": f"Sample Cup {number}"})
+            await asyncio.sleep(CHANGE_SECONDS)
 
     async def burst(self) -> Measurements:
         """Time a draw, then everyone connecting in the same instant, then every table moving in the same instant."""

@@ -18,9 +18,8 @@ class LiveTables(LivePlay):
         if match_ids:
             queue_task("games.open_tables", *match_ids)
 
-    def sync_tables(self, *match_ids: int) -> None:
-        for match_id in match_ids:
-            queue_task("games.sync_tables", match_id)
+    def sync_tables(self, match_id: int) -> None:
+        queue_task("games.sync_tables", match_id)
 
     def release_tables(self, match_ids: Collection[int]) -> None:
         match_tables.release_tables(match_ids)

@@ -1,7 +1,7 @@
 """Serves the crowd of open pages that all fetch themselves again when their club changes.
 
 Django gives every request a thread and a database connection, so 200 phones at once would starve the live tables. Here
-refreshes take turns. Visitors who are not signed in all get the same page, so it is rendered once for each change.
+visitors who are not signed in share a page that is rendered once for each change, and everyone else takes turns.
 """
 
 import asyncio
@@ -21,7 +21,6 @@ from tournaments.models import Club
 
 #: `static/core/live_page.js` sends this header with a refresh that nobody is waiting for.
 REFRESH_HEADER = b"x-background-refresh"
-RENDERED_AT_ONCE = 2
 
 
 class SharedPage(NamedTuple):
@@ -40,7 +39,9 @@ def _read_revisions(club_ids: list[int]) -> list[int | None]:
 
 class PageRefreshMiddleware:
     def __init__(self, app: Any) -> None:
-        self.app, self._turns = app, asyncio.Semaphore(RENDERED_AT_ONCE)
+        self.app, self._turn = app, asyncio.Lock()
+        #: The event of each visitors' page that is being rendered, by key. It is set when the rendering ends.
+        self._rendering: dict[str, asyncio.Event] = {}
         self._revisions = Batcher(_read_revisions, threads.GENERAL, interval=0.05)
         # The time-out is short because a page also shows things that change by themselves, such as a closing time.
         self._pages = LocMemCache(f"refreshes-{id(self)}", {"TIMEOUT": 10, "OPTIONS": {"MAX_ENTRIES": 50}})
@@ -49,29 +50,43 @@ class PageRefreshMiddleware:
         if scope["method"] != "GET" or REFRESH_HEADER not in dict(scope["headers"]):
             await self.app(scope, receive, send)
             return
+        if key := _visitor_key(scope):
+            messages = await self._get_shared(key, scope, receive)
+        else:
+            async with self._turn:
+                messages = await self._render(scope, receive)
         # The response is sent after its turn has ended, so that a slow phone holds nobody up.
-        for message in await self._get_response(scope, receive):
+        for message in messages:
             await send(message)
 
-    async def _get_response(self, scope: Any, receive: Any) -> list[Any]:
-        key, arrived_at = _visitor_key(scope), time.monotonic()
-        page: SharedPage | None = key and self._pages.get(key)
-        with service_errors.suppress_service_errors():
-            if page and await self._revisions.submit(page.club_id) == page.revision:
-                return page.messages
-        async with self._turns:
-            page = key and self._pages.get(key)
-            if page and page.begun_at > arrived_at:
-                return page.messages
-            begun_at, messages = time.monotonic(), list[Any]()
-
-            async def collect(message: Any) -> None:
-                messages.append(message)
-
-            await self.app(scope, receive, collect)
-            if key and (revision := _shareable_revision(messages)):
+    async def _get_shared(self, key: str, scope: Any, receive: Any) -> list[Any]:
+        """Return a visitors' page that is current, rendering it unless another request is already doing so."""
+        arrived_at = time.monotonic()
+        while True:
+            page: SharedPage | None = self._pages.get(key)
+            with service_errors.suppress_service_errors():
+                if page and (page.begun_at > arrived_at or await self._revisions.submit(page.club_id) == page.revision):
+                    return page.messages
+            if key not in self._rendering:
+                break
+            await self._rendering[key].wait()
+        self._rendering[key], begun_at = asyncio.Event(), time.monotonic()
+        try:
+            messages = await self._render(scope, receive)
+            if revision := _shareable_revision(messages):
                 self._pages.set(key, SharedPage(messages, *revision, begun_at))
             return messages
+        finally:
+            self._rendering.pop(key).set()
+
+    async def _render(self, scope: Any, receive: Any) -> list[Any]:
+        messages = []
+
+        async def collect(message: Any) -> None:
+            messages.append(message)
+
+        await self.app(scope, receive, collect)
+        return messages
 
 
 def _visitor_key(scope: Any) -> str | None:

@@ -61,14 +61,16 @@ class Stack:
     def count(self, rows: str) -> int:
         return int(self.rows(f"SELECT count(*) FROM {rows}")[0][0])
 
+    def call_api(self, method: str, route: str, body: object = None) -> None:
+        url, headers = f"{self.urls[0]}/api/v1{route}", {"Authorization": f"Bearer {self.scene['token']}"}
+        # There is no TLS here, and loading the certificates to check it would be timed with the rest.
+        httpx.request(method, url, json=body, headers=headers, timeout=120, verify=False).raise_for_status()
+
     def start_competitions(self, tables: int) -> dict[str, list[str]]:
         """Start the next competitions, wait for this many tables, and return each table's sessions by its code."""
-        headers = {"Authorization": f"Bearer {self.scene['token']}"}
         for _ in competition_sizes(tables):
             self.started.append(self.scene["competitions"].pop(0))
-            route = f"{self.urls[0]}/api/v1/competitions/{self.started[-1]}/start"
-            # There is no TLS here, and loading the certificates to check it would be timed with the rest.
-            httpx.post(route, headers=headers, timeout=120, verify=False).raise_for_status()
+            self.call_api("POST", f"/competitions/{self.started[-1]}/start")
         eventually(lambda: self.count("games_table") >= len(self._opened) + tables, 300)
         opened = defaultdict(list)
         for code, player in self.rows(SEATS):

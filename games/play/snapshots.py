@@ -5,8 +5,8 @@ snapshot's revision. So whatever changes a name at an open table must save that 
 """
 
 from dataclasses import dataclass
-from operator import attrgetter
-from typing import Any
+from operator import itemgetter
+from typing import Any, TypeVar
 
 import msgpack  # type: ignore[import-untyped]
 
@@ -14,8 +14,10 @@ from games.models import Seat, Table
 from games.play.positions import game_at
 from games.play.table_state import TableState
 
-_table_values = attrgetter(*(field.attname for field in Table._meta.concrete_fields))
-_seat_values = attrgetter(*(field.attname for field in Seat._meta.concrete_fields))
+M = TypeVar("M", Table, Seat)
+
+_FIELDS = {model: [field.attname for field in model._meta.concrete_fields] for model in (Table, Seat)}
+_table_values, _seat_values = itemgetter(*_FIELDS[Table]), itemgetter(*_FIELDS[Seat])
 
 
 @dataclass
@@ -37,12 +39,19 @@ class UnpackedState(TableState):
 
 
 def pack(state: TableState, ratings: dict[str, Any] | None = None) -> bytes:
-    parts = _table_values(state.table), list(map(_seat_values, state.seats)), state.names, state.occupant_keys
-    return bytes(msgpack.packb((*parts, ratings), datetime=True))
+    table, seats = _table_values(vars(state.table)), [_seat_values(vars(seat)) for seat in state.seats]
+    return bytes(msgpack.packb((table, seats, state.names, state.occupant_keys, ratings), datetime=True))
 
 
 def unpack(snapshot: bytes) -> TableState:
     """Return a new copy of the packed state, which the caller is free to change or throw away."""
     table_values, seats_values, names, keys, ratings = msgpack.unpackb(snapshot, timestamp=3)
-    table, seats = Table(*table_values), [Seat(*values) for values in seats_values]
+    table, seats = _detached(Table, table_values), [_detached(Seat, values) for values in seats_values]
     return UnpackedState(table, seats, game_at(table.pk, table.position), names, keys, ratings)
+
+
+def _detached(model: type[M], values: list[Any]) -> M:
+    """Return an instance that has its fields but cannot be saved. The constructor would add a tenth to a move."""
+    instance = object.__new__(model)
+    vars(instance).update(zip(_FIELDS[model], values, strict=True))
+    return instance

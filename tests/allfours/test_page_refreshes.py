@@ -6,7 +6,7 @@ import httpx
 import pytest
 from django.core.asgi import get_asgi_application
 
-from allfours.runtime.page_refreshes import RENDERED_AT_ONCE, PageRefreshMiddleware
+from allfours.runtime.page_refreshes import PageRefreshMiddleware
 from core.sockets import threads
 from tests.support.cast import entry_named
 from tournaments.clubs.locking import lock_club
@@ -57,7 +57,7 @@ def signed_in(cast, user):
 def test_a_crowd_of_visitors_shares_a_page_until_the_club_changes(cast, cup, phones):
     pages = phones.get(cup.get_absolute_url(), phones=30) + phones.get(cup.get_absolute_url())
     assert all(page.status_code == 200 and "Ann" in page.text for page in pages)
-    assert phones.renders <= 2 * RENDERED_AT_ONCE
+    assert phones.renders == 1
     replacement.rename_entry(cast.owner, entry_named(cup, "Ann"), "The Aces")
     assert "The Aces" in phones.get(cup.get_absolute_url())[0].text
 
@@ -72,7 +72,7 @@ def test_a_page_is_not_served_once_its_club_has_become_private(cast, cup, phones
 def test_people_who_are_signed_in_take_turns_and_never_share_a_page(cast, cup, phones):
     path = cup.get_absolute_url()
     assert all("your account" in page.text for page in phones.get(path, signed_in(cast, cast.member), phones=5))
-    assert (phones.renders, phones.most_at_once) == (5, RENDERED_AT_ONCE)
+    assert (phones.renders, phones.most_at_once) == (5, 1)
     assert "your account" not in phones.get(path)[0].text
     assert "your account" in phones.get(path, signed_in(cast, cast.member))[0].text
 
