@@ -82,7 +82,8 @@ def _club_of(subject: FeedSubject) -> Club:
 def _can_read(subject: FeedSubject, holder_id: int) -> bool:
     if isinstance(subject, Player) and (subject.user_id or 0) != holder_id:
         return False
-    return get_access(User.objects.filter(pk=holder_id, is_active=True).first(), _club_of(subject)).has(Power.SEE)
+    holder = User.objects.filter(pk=holder_id).first()
+    return (holder is None or holder.is_active) and get_access(holder, _club_of(subject)).has(Power.SEE)
 
 
 def _is_valid_without_holder(subject: FeedSubject) -> bool:
@@ -90,8 +91,8 @@ def _is_valid_without_holder(subject: FeedSubject) -> bool:
     if isinstance(subject, Player):
         if subject.anonymous or subject.former_members.exists():
             return False
-        if subject.user_id:
-            return True
+        if subject.user:
+            return subject.user.is_active
     club = _club_of(subject)
     was_public = Revocation.objects.filter(kind=Revocation.Kind.VISITORS, subject=str(club.pk))
     return club.is_public or not (club.former_members.exists() or was_public.exists())
