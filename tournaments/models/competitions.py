@@ -104,7 +104,9 @@ class Competition(models.Model):
         return reverse("competitions:detail", args=[self.pk])
 
     def url_for_officials(self) -> str:
-        """Return the page to show an official after a score or a draw: the hall's board, if there is a hall."""
+        """Return the page to show an official after a score or a draw: a hall's board, or a season's list."""
+        if self.season_id and self.state != self.State.DRAFT:
+            return reverse("leagues:outstanding", args=[self.season_id])
         return reverse("hall:board", args=[self.pk]) if hasattr(self, "hall") else self.get_absolute_url()
 
     @property
