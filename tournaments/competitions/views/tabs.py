@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 
 from tournaments.competitions import layout
 from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
-from tournaments.competitions.standings import placings
+from tournaments.competitions.standings import placings, ties
 from tournaments.models import Competition, Deduction, Entrant, User
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
 
@@ -91,7 +91,8 @@ def _table_context(query: Mapping[str, Any], snapshot: Snapshot, view: str) -> d
     for group in dict.fromkeys(group for group, _ in page):
         shown = [placed[group][index] for row_group, index in page if row_group == group]
         if view == "table":
-            content: Any = [layout.table_row(placing) for placing in shown]
+            going_on = ties.entries_going_on(snapshot, group)
+            content: Any = [layout.table_row(placing) | {"goes_on": placing.entry in going_on} for placing in shown]
         else:
             content = layout.cross_table(snapshot, snapshot.matches_in(stage, group), placed[group], shown)
         context["sections"].append((layout.group_heading(snapshot, stage, group), content))
