@@ -23,6 +23,7 @@ from tests.tournaments.competitions.test_formats_at_random import (
     random_games,
     stored,
 )
+from tournaments.competitions.draw import drafts, groups
 from tournaments.competitions.entries import registration, replacement, withdrawals
 from tournaments.competitions.progress import advancement, organiser_changes, tie_decisions
 from tournaments.competitions.progress.processing import process_pending
@@ -41,6 +42,7 @@ FORMATS = {
     "groups": ({"format": "round-robin", "groups": 2, "qualifiers": 1, "consolation": True}, (5, 6)),
     "one-table": ({"format": "round-robin", "groups": 2, "places": (1, 3)}, (5, 7)),
     "set-rounds": ({"format": "round-robin", "groups": 2, "rounds": 2, "qualifiers": 2}, (5, 7)),
+    "day-of-groups": ({"format": "round-robin", "groups": 3, "rounds": 3, "places": (1, 4)}, (8, 9)),
     "swiss": ({"format": "swiss", "rounds": 3}, (4, 6)),
     "own-fixtures": ({"format": "own-fixtures", "rounds": 3}, (3, 5)),
     "three-handed": ({"format": "three-handed", "rounds": 3}, (4, 7)),
@@ -92,7 +94,11 @@ def table_on_the_site(snapshot, group):
 class RandomEvent:
     def __init__(self, cast, format, scheme, seed):
         self.cast, self.rng, self.plan = cast, random.Random(f"{format} {scheme} {seed}"), plan_for(format, scheme)
-        self.competition = cast.started(cast.players(self.rng.randint(*FORMATS[format][1])), **self.plan)
+        self.competition = cast.draft(cast.players(self.rng.randint(*FORMATS[format][1])), **self.plan)
+        if format == "day-of-groups":
+            largest = self.rng.sample(list(self.competition.entries.values_list("pk", flat=True)), 4)
+            groups.set_groups(cast.owner, self.competition, dict.fromkeys(largest, 1))
+        drafts.publish_draw(cast.owner, self.competition)
         kind = self.competition.format
         usual = ("points", "head_to_head", "game_difference", "games_for")
         order = ("points", "buchholz", "sonneborn_berger", "game_difference") if kind == "swiss" else usual
@@ -292,6 +298,7 @@ CASES = [
     ]
     # A scheme makes no difference to a knockout.
     if "knockout" not in format or scheme == "usual"
+    if format != "day-of-groups" or scheme == "caribbean"
 ]
 
 
