@@ -29,6 +29,7 @@ def bodies(rows, players):
             "house_rules": {},
             "best_of": 3,
         },
+        "PATCH /competitions/{id}": {"name": "Shield", "starts_at": "2099-01-01T20:00", "venue": "Crown"},
         "POST /competitions/{id}/entries": {"players": [spare], "name": "Spare", "seed": 5},
         "POST /competitions/{id}/rounds": {"number": 2, "at_dead_end": "finish"},
         "POST /competitions/{id}/matches": {"round": 2, "entries": [us, them], "starts_at": "2027-01-01T20:00"},

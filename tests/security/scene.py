@@ -42,6 +42,7 @@ from tournaments.spreadsheets.exporting import export_jobs
 TYPED = {"role": "owner", "to": "online", "paid": "yes", "agrees": "yes", "table": "1", "names": "Walk In"}
 TYPED |= {"times": "2099-01-01T20:00", "second": "", "third": "", "about": ""}
 TYPED |= {"phone": "", "newest": "999"}
+TYPED |= {"starts_at": "2099-01-01T20:00", "entries_close_at": ""}
 EMAIL = "captain@example.org"
 #: The captain's own number, and the number of someone who has asked to join.
 PHONE, STRANGERS_PHONE = "07700 900123", "07700 900456"

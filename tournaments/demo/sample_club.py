@@ -21,6 +21,7 @@ from tournaments.competitions.progress.processing import process_pending
 from tournaments.competitions.setup import CompetitionSettings, create_competition
 from tournaments.demo import hosting
 from tournaments.demo.setback_night import add_setback_night
+from tournaments.demo.coming_event import announce_for_saturday
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
@@ -119,7 +120,7 @@ class _SampleClubBuilder:
         settings = CompetitionSettings(
             name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three
         )
-        self._create_event(settings, pairs[1:4])
+        announce_for_saturday(self.organiser, self._create_event(settings, pairs[1:4]))
         return self.club
 
     def _run_league(self) -> None:
