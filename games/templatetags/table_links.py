@@ -1,8 +1,10 @@
 """Template tags with which `tournaments` pages link to live tables, since that app's views cannot import `games`."""
 
 from django import template
+from django.urls import reverse
 
 from games.play.participants import Person, from_request
+from games.play.table_state import open_tables
 from games.tables import links, lobby
 from tournaments.accounts.requests import current_user
 from tournaments.models import Competition, Match
@@ -22,10 +24,10 @@ def link_to_continue(context: template.Context) -> links.TableLink | None:
 
 
 @register.simple_tag
-def watch_links(competition: Competition) -> dict[int | None, links.TableLink]:
-    """Return a link to one open table of each match, by match id. These are the same for every viewer."""
-    matches = Match.objects.filter(stage__competition=competition)
-    return {link.match_id: link for link in links.match_links(None, matches)}
+def watch_links(competition: Competition) -> dict[int, str]:
+    """Return the address of one open table of each match, by match id. These are the same for every viewer."""
+    tables = open_tables().filter(match__stage__competition=competition, match__state__in=Match.OPEN)
+    return {match_id: reverse("games:table", args=[code]) for match_id, code in tables.values_list("match", "code")}
 
 
 @register.simple_tag(takes_context=True)
