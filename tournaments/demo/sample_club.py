@@ -22,6 +22,7 @@ from tournaments.competitions.setup import CompetitionSettings, create_competiti
 from tournaments.demo import hosting
 from tournaments.demo.setback_night import add_setback_night
 from tournaments.demo.coming_event import announce_for_saturday
+from tournaments.demo.front_door import add_front_door
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
@@ -115,6 +116,7 @@ class _SampleClubBuilder:
         series.save_series(self.organiser, Series(club=self.club), "Player of the Year", race, event_ids)
         add_setback_night(self.organiser, self.club, self.people[3:], _club_night_start(1) + timedelta(days=1))
         self._run_league()
+        add_front_door(self.club, self.organiser, self.member)
         self._start_championship()
 
         settings = CompetitionSettings(
