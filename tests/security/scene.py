@@ -36,6 +36,8 @@ from tournaments.pairing.clocks import DEFAULT_CLOCK
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.results import friendlies, reports
 from tournaments.results.match_score import Score
+from tournaments.results.table_cards import changes as card_changes
+from tournaments.results.table_cards.lines import TableScore
 from tournaments.spreadsheets.exporting import export_jobs
 
 #: Values for forms' buttons and empty boxes, which a page's markup does not supply.
@@ -71,7 +73,7 @@ class Scene:
         club.players.filter(user=self.captain).update(email=EMAIL, phone=PHONE)
         self.rows = {"slug": club.slug, "name": "don", "number": 1, "hand": 1, "position": 0}
         self.rows |= {"membership": self.captain.memberships.get().pk}
-        made = self._events() | self._seasons() | self._records()
+        made = self._events() | self._table_cards() | self._seasons() | self._records()
         self.rows |= {name: row.pk for name, row in made.items()} | {"attempt": made["match"].attempt}
         self.rows |= self._tables() | self._links() | self._accounts()
         cast.tasks.run(only=["results.process"])
@@ -104,6 +106,15 @@ class Scene:
         rows["single"] = desk.get_hall(draft).singles.create(player=players[2], checked_in=False)
         rows |= {"competition": league, "team": squads[0], "entry": us, "other_entry": them, "match": match}
         return rows | {"deduction": organiser_changes.deduct_points(cast.owner, us, 1, "Late")}
+
+    def _table_cards(self):
+        cast = self.cast
+        event = cast.draft(entry_kind="team", tables=2, match_rule=MatchRule("race-to", 3))
+        for seed, team in enumerate(cast.club.teams.filter(name__in=["Us", "Them"]).order_by("pk"), 1):
+            registration.enter(cast.owner, event, [], team=team, seed=seed)
+        drafts.publish_draw(cast.owner, event)
+        (match,) = matches_of(event)
+        return {"cards": match, "line": card_changes.add_game(self.captain, match, 1, TableScore(games=[1, 0]))}
 
     def _seasons(self):
         cast, next_week = self.cast, timezone.now() + timedelta(days=7)
