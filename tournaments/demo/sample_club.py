@@ -20,9 +20,10 @@ from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.competitions.setup import CompetitionSettings, create_competition
 from tournaments.demo import hosting
-from tournaments.demo.setback_night import add_setback_night
+from tournaments.demo.caribbean_day import add_caribbean_day
 from tournaments.demo.coming_event import announce_for_saturday
 from tournaments.demo.front_door import add_front_door
+from tournaments.demo.setback_night import add_setback_night
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
 from tournaments.pairing.formats import Options
@@ -118,6 +119,7 @@ class _SampleClubBuilder:
         self._run_league()
         add_front_door(self.club, self.organiser, self.member)
         self._start_championship()
+        add_caribbean_day(self.organiser, self.club, self.people[2:])
 
         settings = CompetitionSettings(
             name="Don Night", preset="nine-card-don", entry_kind="pair", match_rule=best_of_three
