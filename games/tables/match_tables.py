@@ -112,6 +112,8 @@ def _reason_to_close(match: Match, table: Table, seats: list[Seat]) -> str | Non
     if not match.is_open:
         winner = next((side for side in match.sides.all() if side.entry_id == match.winner_id), None)
         how = " by walkover" if match.outcome == Match.Outcome.WALKOVER else ""
+        if winner is None and match.outcome == Match.Outcome.PLAYED:
+            return "The match is drawn."
         return f"The match goes to {winner}{how}." if winner else "The match is over, with no outright winner."
     if not match.online:
         return "An organiser has moved this match to paper."

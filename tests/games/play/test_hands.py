@@ -7,7 +7,7 @@ from games.play import endings, moves
 from games.play.participants import Person
 from games.tables import lobby, seats
 from tests.games.scenes import current_state, frame_seen_by, move, seated_match
-from tests.support.cast import matches_of
+from tests.support.cast import matches_of, placings_of
 from tournaments.models import Result
 from tournaments.pairing.match_rules import MatchRule
 
@@ -70,3 +70,14 @@ def test_resigning_gives_the_other_side_its_share_of_the_hands_that_are_left(cas
     cast.tasks.run()
     (match,) = matches_of(match.stage.competition)
     assert dict(zip(map(str, match.sides.all()), match.figures, strict=True)) == {"Member": 0, "Scorer": 14}
+
+
+def test_a_progressive_drive_of_bots_runs_itself(cast):
+    plan = {"format": "progressive-drive", "rounds": 2, "preset": "setback", "match_rule": MatchRule("hands", 1)}
+    night = cast.started(cast.players("ABCD", bot="club"), online=True, **plan)
+    cast.tasks.run()
+    scored = {each.entry.name: each.table.value(each.entry.id, "game_points_for") for each in placings_of(night)}
+    played, dealt = matches_of(night, state="done"), [game.scores for game in Game.objects.all()]
+    assert [match.figures for match in played] == dealt
+    assert len({str(side) for match in played for side in match.sides.all()}) == 4
+    assert sum(scored.values()) == 2 * sum(map(sum, dealt))
