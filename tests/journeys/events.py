@@ -14,7 +14,7 @@ def begin_event(person, occasion, name, scheme=None):
     """Open the form of an occasion, such as "A knockout", choose any ready-made scheme, and give the event's name."""
     person.tab("Events")
     person.press("New event")
-    person.page.get_by_role("link", name=occasion).click()
+    person.page.locator(".occasions").get_by_text(occasion, exact=True).click()
     if scheme:
         person.press(scheme)
     person.fill("Name", name)

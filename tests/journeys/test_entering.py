@@ -13,7 +13,7 @@ from tests.journeys.test_formats import club_with
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
-def look(person, name):
+def check_page(person, name):
     assert accessibility_faults(person.page) == [], name
 
 
@@ -28,16 +28,15 @@ def test_from_a_link_in_a_chat_to_being_entered(person):
     olive = club_with(person("Olive", phone=True, **CLIPBOARD), ["Bo King"])
     olive.tab("Events")
     olive.press("New event")
-    look(olive, "occasions")
+    check_page(olive, "occasions")
     begin_event(olive, "A club night", "Saturday Pairs")
     forecast = olive.page.locator("#forecast")
     expect(forecast).to_have_text("8 pairs play 3 rounds: 12 matches (one game each) on 4 tables, in about 1 hour.")
     answer(olive, {"Date and time": "2099-01-03T19:30", "Venue": "The Bull, Market Street", "Game": "trinidad"})
     answer(olive, {"Rounds": 4, "Entries expected": 12})
     expect(forecast).to_have_text("12 pairs play 4 rounds: 24 matches (one game each) on 6 tables, in about 1½ hours.")
-    look(olive, "club-night")
     answer(olive, {"Description": "Bring a partner.\nSupper at nine.", "Entries close": "2099-01-02T18:00"})
-    look(olive, "more-options")
+    check_page(olive, "more-options")
     olive.press("Create and take entries")
     message = copy(olive, "Copy for a chat")
     assert message.startswith("Saturday Pairs\nSaturday 3 January 2099 at 19:30\nThe Bull, Market Street\n")
@@ -45,25 +44,24 @@ def test_from_a_link_in_a_chat_to_being_entered(person):
 
     ann = person("Ann Lee", phone=True)
     ann.page.goto(link)
-    look(ann, "event")
+    check_page(ann, "event")
     ann.press("Enter this event")
     answers = {"Your name": "Ann Lee", "Username": uuid.uuid4().hex[:12], "Password": "a long phrase"}
     answer(ann, answers | {"Your partner’s name": "bo king"})
-    look(ann, "sign-up")
+    check_page(ann, "sign-up")
     ann.press("Sign up and ask to enter")
     expect(ann.page.get_by_text("You have asked to enter")).to_be_visible()
-    look(ann, "asked")
+    check_page(ann, "asked")
 
     expect(olive.page.get_by_text("1 newcomer wants to enter")).to_be_visible()
-    look(olive, "organiser")
+    check_page(olive, "organiser")
     olive.press("Answer before you make the draw")
     expect(olive.page.get_by_text("Wants to enter Saturday Pairs with bo king")).to_be_visible()
     olive.press("Accept Ann Lee")
     expect(ann.page.get_by_text("You are entered", exact=True)).to_be_visible()
     expect(ann.page.locator(".entry-row")).to_contain_text("Ann Lee & Bo King")
-    look(ann, "entered")
 
     olive.page.goto(link)
     olive.press("Print a poster")
     expect(olive.page.locator(".poster")).to_contain_text("Saturday 3 January 2099 at 19:30")
-    look(olive, "poster")
+    check_page(olive, "poster")

@@ -64,4 +64,7 @@ def _settings_after(old: Competition) -> setup.CompetitionSettings:
     starts_at, closes_at = (
         time and time.astimezone(old.zone) + later for time in (old.starts_at, old.entries_close_at)
     )
+    if starts_at and closes_at:
+        # The start may have been brought forward after the draw, when the closing time no longer mattered.
+        closes_at = min(closes_at, starts_at)
     return replace(setup.current_settings(old), name=name, starts_at=starts_at, entries_close_at=closes_at)

@@ -59,7 +59,7 @@ def test_after_the_closing_time_only_an_organiser_adds_entries(cast):
     cup, player = cast.draft(entry_kind="player"), cast.player_of(cast.member)
     opened_earlier = Page(cast, cast.member, cup.get_absolute_url())
     setup.amend_competition(cast.owner, cup, None, {}, entries_close_at=timezone.now() - timedelta(seconds=1))
-    assert "so you were not entered" in opened_earlier.press("Enter", players=player.pk).text
+    assert "so that entry was not made" in opened_earlier.press("Enter", players=player.pk).text
     path, body = f"/competitions/{cup.pk}/entries", {"players": [player.pk]}
     assert [cast.api(user)("POST", path, body).status_code for user in (cast.member, cast.organiser)] == [409, 201]
 

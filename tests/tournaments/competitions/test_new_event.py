@@ -54,6 +54,14 @@ def test_each_occasion_needs_only_a_name(cast, occasion, format, preset, kind, r
     )
 
 
+def test_an_event_with_a_fee_goes_on_to_its_amounts(cast):
+    page = form_of(cast, "knockout").press("Create and take entries", name="Night", has_fee="on")
+    assert (page.path, page.response.status_code) == (
+        f"/competitions/{Competition.objects.get().pk}/money/settings/",
+        200,
+    )
+
+
 def test_every_field_has_a_place_on_the_page(cast):
     form = CompetitionForm(None, Competition(club=cast.club), OCCASIONS["other"])
     assert set(form.fields) - set(QUESTIONS) == {"ready_made"}

@@ -37,6 +37,7 @@ QUESTIONS = {
         Question("description"),
         Question("entries_close_at"),
         Question("cap"),
+        Question("has_fee"),
         Question("format"),
         Question("rounds", (_HAS_TABLE,), is_short=True),
         Question("home_and_away", ("format=round-robin",)),

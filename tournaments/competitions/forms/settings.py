@@ -76,6 +76,7 @@ class CompetitionForm(AmendmentForm):
         label="Entries close", help_text="After this, only organisers can add entries.", required=False
     )
     cap = number_field("Most entries", "Further entries go on a waiting list.", least=2)
+    has_fee = checkbox_field("There is an entry fee, or prize money", "The next page asks for the amounts.")
     ready_made = forms.ChoiceField(choices=[(key, key) for key in READY_MADE], widget=forms.HiddenInput, required=False)
     format = forms.ChoiceField(choices=Competition.Format, initial=Competition.Format.KNOCKOUT)
     third_place = checkbox_field("A match for third place")
@@ -224,7 +225,7 @@ class CompetitionForm(AmendmentForm):
         # The game is in a separate form. This hidden field adds it to the fingerprint that detects a stale page.
         stored = (competition.preset, competition.game_name, competition.rules)
         self.fields["stored_rules"] = forms.Field(initial=stored, required=False, widget=forms.HiddenInput)
-        del self.fields["ranked_by"]
+        del self.fields["ranked_by"], self.fields["has_fee"]
         self.initial = {
             **self.initial,
             **{name: getattr(competition, name) for name in ("format", "entry_kind", "online", "rated")},

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.utils import timezone
@@ -12,7 +13,7 @@ from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Access, Power
 from tournaments.clubs.views import shared_parts
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.competitions.entries import withdrawals
+from tournaments.competitions.entries import registration, withdrawals
 from tournaments.competitions.matches import online_matches
 from tournaments.competitions.progress import later_matches
 from tournaments.competitions.progress.organiser_changes import stage_fingerprint
@@ -46,6 +47,8 @@ class LiveParts(NamedTuple):
 def competition_detail(request: HttpRequest, competition_id: int) -> HttpResponse:
     user = current_user(request)
     access, competition = open_competition(user, competition_id, Power.PLAY if request.method == "POST" else Power.SEE)
+    if request.method == "POST" and not registration.can_enter(user, competition):
+        messages.error(request, f"Entry to {competition} has closed, so that entry was not made.")
     if competition.state == Competition.State.DRAFT:
         return entry_list(request, access, competition, {})
     query = {name: request.GET[name] for name in _PARAMETERS if name in request.GET}

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -26,8 +25,6 @@ from tournaments.models import Competition, Deduction
 def entry_list(request: HttpRequest, access: Access, competition: Competition, context: dict[str, Any]) -> HttpResponse:
     """Show the entries and take new ones. This is a competition's whole page before the draw, and one tab after."""
     form = _entry_form(request, access, competition) if registration.can_enter(access.user, competition) else None
-    if request.method == "POST" and not registration.can_enter(access.user, competition):
-        messages.error(request, f"Entry to {competition} has closed, so you were not entered. Ask an organiser.")
     if access.user and form and form.is_valid():
         with refusals_as_form_errors(form), transaction.atomic():
             for arguments in form.entries():

@@ -44,7 +44,8 @@ def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
     form = CompetitionForm(post_data(request), Competition(club=access.club), occasion)
     if form.is_valid():
         with refusals_as_form_errors(form):
-            return redirect(setup.create_competition(request.user, access.club, form.plan()))
+            event = setup.create_competition(request.user, access.club, form.plan())
+            return redirect("money:settings", event.pk) if form.cleaned_data["has_fee"] else redirect(event)
     return render_form(request, access, form, **context)
 
 
