@@ -33,13 +33,23 @@ def test_pairs_and_players_are_ranked_with_ties_shared_on_every_page(cast):
     assert listed(event) == {
         "pair_games": [(1, "A1 & A2", 2), (1, "A3 & A4", 2), (3, "A1 & A5", 1), (3, "D1 & D2", 1)],
         "pair_hang_jacks": [(1, "D1 & D2", 3), (2, "A1 & A5", 1)],
-        "player_games": [(1, "A1", 3), (2, "A2", 2), (2, "A3", 2), (2, "A4", 2), (5, "A5", 1), (5, "D1", 1), (5, "D2", 1)],
+        "player_games": [
+            (1, "A1", 3),
+            (2, "A2", 2),
+            (2, "A3", 2),
+            (2, "A4", 2),
+            (5, "A5", 1),
+            (5, "D1", 1),
+            (5, "D2", 1),
+        ],
         "player_hang_jacks": [(1, "D1", 3), (1, "D2", 3), (3, "A1", 1), (3, "A5", 1)],
     }
 
     path, desk = f"/competitions/{event.pk}", cast.browser(cast.scorer)
     for page in ("prizes/", "screen/", "print/prize-lists/"):
-        assert re.search(r"Most hang jacks, by pair.*?D1 &amp; D2.*?<b>3</b>", desk.get(f"{path}/{page}").text, re.DOTALL)
+        assert re.search(
+            r"Most hang jacks, by pair.*?D1 &amp; D2.*?<b>3</b>", desk.get(f"{path}/{page}").text, re.DOTALL
+        )
     lines = cast.browser(None).get(f"{path}/prize-lists.csv").content.decode("utf-8-sig").splitlines()
     assert lines[:2] == ["list,place,name,team,total,games played", '"Most games, by pair",1,A1 & A2,A,2,3']
     first = cast.api(cast.member).ok("GET", f"{path}/prize-lists")["items"][0]
