@@ -71,9 +71,9 @@ def test_each_table_gets_a_printed_card_and_more_matches_cost_the_screen_no_more
     side = second.sides.all()[0]
     team_line_ups.set_line_ups(cast.scorer, second, side.entry_id, {2: side.players[:2]})
     page = desk.get(f"/competitions/{event.pk}/print/table-cards/").text
-    assert re.findall(r"<h2>(Table \d) |(B1 &amp; B2)", page) == [
+    assert re.findall(r"<h2>(Table \d) |(B1 & B2)", page) == [
         *((f"Table {number}", "") for number in range(1, 5)),
-        ("", "B1 &amp; B2"),
+        ("", "B1 & B2"),
     ]
     counts = []
     for match in (first, second):

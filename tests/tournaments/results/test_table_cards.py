@@ -23,6 +23,7 @@ from tests.tournaments.results.team_matches import (
 )
 from tournaments.clubs import founding, private_links
 from tournaments.competitions.entries import withdrawals
+from tournaments.competitions.matches.online_matches import set_online
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.models import CardLine, Rating, Result
 from tournaments.people import duplicates
@@ -72,7 +73,8 @@ def test_an_organisers_total_stands_and_the_cards_fill_it_in(cast):
     with pytest.raises(Invalid, match="17–13, which is more than the match’s result of 17–12"):
         changes.add_totals(cast.scorer, match, 2, totals(match, 2, [8, 9]))
 
-    cast.enter(match, [17, 3], hang_jacks=[3, 2])
+    lower = {"games_0": 17, "games_1": 3, "hang_jacks_0": 3, "hang_jacks_1": 2, "previewed": "yes"}
+    assert cast.browser(cast.scorer).post(match.get_absolute_url(), lower).url == match.get_absolute_url()
     assert (results_of(match), cast.ratings("pairs")) == ([("", "", [17, 3], [3, 2])], {})
     assert "which is more than the result" in cast.browser(None).get(match.get_absolute_url()).text
     cast.enter(match, [17, 12], hang_jacks=[3, 2])
@@ -181,6 +183,14 @@ def test_the_games_of_a_stopped_match_can_be_rated_once_and_stay_out_of_it(cast)
     assert [desk.post(f"/matches/{match.pk}/cards/rate/").status_code for _ in range(2)] == [302, 409]
     withdrawals.reinstate(cast.owner, leaver)
     assert (state_of(match), cast.ratings("pairs")["D1"]) == (("ready", None, [0, 0]), 1517.5)
+
+
+def test_a_match_that_moves_online_leaves_its_cards_behind(cast):
+    match = team_match(cast)
+    win(cast.scorer, match, 1, HOME)
+    set_online(cast.owner, match, True, interrupt=True)
+    cast.enter(match, [3, 0])
+    assert results_of(match) == [("", "", [3, 0], [0, 0])]
 
 
 def test_a_merged_player_keeps_their_place_on_a_card(cast):

@@ -81,19 +81,15 @@ def _correct_result(user: User | None, before: MatchCards, after: MatchCards, la
         score.games = after.games
         if before.points or after.points or after.games != before.games:
             score.points = after.points
-    elif _exceeds(after, result.games) and not _exceeds(before, result.games):
+    elif after.exceed(result.games) and not before.exceed(result.games):
         raise Invalid(
             f"The tables’ cards would add up to {format_score(after.games)}, which is more than the match’s result of "
             f"{format_score(result.games)}. If the cards are right, correct the result first.",
             "games",
         )
-    if result.hang_jacks and not _exceeds(after, score.games or ()):
+    if result.hang_jacks and not after.exceed(score.games or ()):
         score.hang_jacks = _follow_hang_jacks(result.hang_jacks, before.hang_jacks, after.hang_jacks)
     entry.save_result(user, match, score, later)
-
-
-def _exceeds(cards: MatchCards, games: Sequence[int]) -> bool:
-    return any(cards.games) and not cards.fit_within(games)
 
 
 def _follow_hang_jacks(totals: Sequence[int], before: Sequence[int], after: Sequence[int]) -> list[int]:

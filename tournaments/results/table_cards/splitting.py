@@ -39,13 +39,16 @@ def split_by_table(cards: MatchCards, score: Score, results: list[list[SideScore
         ]
         for line, hung in games_with_hang_jacks(cards.counted).items()
     ]
-    if any(other_games) or other_points:
+    if has_rest := bool(any(other_games) or other_points):
         rest = zip(cards.sides, other_games, other_points or [None] * len(other_games), strict=True)
         split.append([SideScore(entry_id=side.entry_id, line_up=[], games=won, points=pts) for side, won, pts in rest])
     if totals:
         in_games = [sum(sides[at].hang_jacks or 0 for sides in split) for at in range(len(totals))]
         if any(others := _subtract(totals, in_games)):
-            split[-1] = [replace(side, other_hang_jacks=more) for side, more in zip(split[-1], others, strict=True)]
+            split[-1] = [
+                replace(side, hang_jacks=more) if has_rest else replace(side, other_hang_jacks=more)
+                for side, more in zip(split[-1], others, strict=True)
+            ]
     return split
 
 

@@ -120,6 +120,9 @@ class MatchCards:
         """Return whether the cards have games, and give no side more than it has in `games`."""
         return any(self.games) and all(ours <= theirs for ours, theirs in zip(self.games, games, strict=True))
 
+    def exceed(self, games: Sequence[int]) -> bool:
+        return any(self.games) and not self.fit_within(games)
+
     def content(self, ignoring_players_of: int | None = None) -> list[object]:
         """Return a value that changes with any line that counts. One side's players can be left out, by position."""
         positions = [at for at in range(len(self.sides)) if at != ignoring_players_of]
@@ -156,8 +159,8 @@ def load_cards(match: Match) -> MatchCards:
 
 
 def load_kept_cards(matches: Iterable[Match]) -> dict[int, MatchCards]:
-    """Return, by match id, the cards of each of these matches that has any lines."""
-    by_id = {match.pk: match for match in matches if is_for_teams(match.stage.competition)}
+    """Return, by match id, the cards of each of these matches that has any. An online match has none."""
+    by_id = {match.pk: match for match in matches if is_for_teams(match.stage.competition) and not match.online}
     players = Prefetch("players", CardPlayer.objects.select_related("player").order_by("player__sort_key"))
     lines = defaultdict(list)
     for line in CardLine.objects.filter(match__in=by_id, attempt=F("match__attempt")).prefetch_related(players):

@@ -25,6 +25,7 @@ from tournaments.models import AuditEntry, Club, Competition, Match, Player, Res
 from tournaments.results import cards, entry, reports
 from tournaments.results.forms.matches import AbsenceForm, CardForm, ScoreForm, TotalsForm
 from tournaments.results.match_score import Score, current_score, format_score
+from tournaments.results.table_cards.tally import load_cards
 from tournaments.results.views.corrections import render_preview
 from tournaments.results.views.table_cards import cards_context
 from tournaments.results.win_chances import estimate_chances
@@ -217,5 +218,8 @@ def _submit_score(
             return render_preview(request, user, access, match, change)
         change(posted_later(request))
         messages.success(request, "The result is saved.")
+        # The match's page says that the tables' games no longer count, and how to put that right.
+        if (games := form.score().games) and load_cards(match).exceed(games):
+            return redirect(match)
         return redirect(match.stage.competition.url_for_officials())
     return None

@@ -41,7 +41,7 @@ export function drawTable(rules, record, pad, isHeld) {
   document.querySelectorAll(".pad-scores p").forEach(({ children: [name, score, more] }, side) => {
     fill(name, names[side]);
     fill(score, figure(isCounting ? pad.scores[side] : match[side]));
-    fill(more, isCounting ? `${plural(match[side], "game")} in the match` : `${table[side]} at this table`);
+    fill(more, isCounting ? `Match: ${plural(match[side], "game")}` : `${table[side]} at this table`);
   });
   if (stop && byId("stop").hidden && !isHeld) {
     scrollTo(0, 0);
@@ -70,7 +70,7 @@ function drawPairs(record) {
   drawnPairs = drawn;
   const seated = card.squads.map((squad, side) => squad.filter(({ id }) => pairs[side].includes(id)));
   const words = seated.map((players, side) => players.map(({ name }) => name).join(" & ") || labels[side]);
-  fill(byId("seated"), pairs.flat().length ? words.join(" v ") : "Who is playing?");
+  fill(byId("seated"), pairs.flat().length ? ["Change the players", html("small", {}, words.join(" v "))] : "Who is playing?");
   card.squads.forEach((squad, side) => {
     selectsOf(side).forEach((select, seat) => {
       const options = squad.map(({ id, name }) => html("option", { value: id }, name));
