@@ -18,8 +18,10 @@ from tournaments.money.terms import Terms
 _ROWS_AT_A_TIME = 3
 
 
-def _amount_field(label: str, help_text: str = "", *, required: bool = False, **attributes: str) -> forms.CharField:
-    widget = forms.TextInput({"autocomplete": "off", **attributes})
+def _amount_field(
+    label: str, help_text: str = "", *, required: bool = False, inputmode: str = "text"
+) -> forms.CharField:
+    widget = forms.TextInput({"autocomplete": "off", "inputmode": inputmode})
     return forms.CharField(
         label=label, help_text=help_text, required=required, max_length=typed_amounts.MAX_LENGTH, widget=widget
     )
@@ -131,7 +133,8 @@ class TermsForm(forms.Form):
                 required=False,
                 widget=forms.Select({"aria-label": f"Prize {row + 1} is for"}),
             )
-            self.fields[f"prize_{row}"] = _amount_field("", **{"aria-label": f"Prize {row + 1}"})
+            self.fields[f"prize_{row}"] = _amount_field(f"Prize {row + 1}")
+            self.fields[f"prize_{row}"].widget.attrs |= {"aria-label": f"Prize {row + 1}", "placeholder": "Prize"}
 
 
 class PaymentForm(forms.Form):

@@ -1,6 +1,6 @@
 """Works out who wins what. Nothing is stored, so the prizes follow every correction and every payment."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tournaments.competitions.snapshots import load_snapshots
@@ -8,6 +8,7 @@ from tournaments.models import Competition, Pot, Season
 from tournaments.money import pots
 from tournaments.money.prize_table import CUP, STANDINGS, Award, Split, share_among_ties
 from tournaments.money.rankings import Finisher, final_rankings, level_of, ranking_title
+from tournaments.results.prize_lists import TITLES, PrizeList, prize_lists
 
 #: This many places are listed even if they win no money.
 _PODIUM = 3
@@ -32,6 +33,9 @@ class Part(NamedTuple):
     name: str
     is_finished: bool
     prizes: list[Prize]
+    #: The lists by pair and by player, which come from the match cards.
+    lists: Sequence[PrizeList] = ()
+    competition: Competition | None = None
 
 
 class PrizeSheet(NamedTuple):
@@ -58,9 +62,9 @@ def build_prize_sheet(owner: pots.Owner) -> PrizeSheet:
     parts = []
     for competition in competitions:
         level, snapshot = level_of(competition), snapshots.get(competition)
-        own = amounts.pop(level, {})
-        prizes = _award(own, final_rankings(snapshot), level) if snapshot else _unwon(own)
-        parts.append(Part(competition.division, snapshot is not None, list(prizes)))
+        own, lists = amounts.pop(level, {}), prize_lists([competition])
+        prizes = _award(own, final_rankings(snapshot, lists), level) if snapshot else _unwon(own)
+        parts.append(Part(competition.division, snapshot is not None, list(prizes), lists, competition))
     for level, own in amounts.items():
         name = "Cup" if level == CUP else "A division that was removed"
         parts.append(Part(name, level != CUP, _unwon(own)))
@@ -73,11 +77,12 @@ def _unwon(amounts: Mapping[Award, int]) -> list[Prize]:
 
 def _award(amounts: Mapping[Award, int], rankings: Mapping[str, list[Finisher]], level: int | None) -> Iterator[Prize]:
     """Yield each winner's prize, and the top places and honours that carry no money."""
-    for key in dict.fromkeys([*rankings, *(award.ranking for award in amounts)]):
+    for key in dict.fromkeys([STANDINGS, *(award.ranking for award in amounts), *rankings]):
         finishers = rankings.get(key, [])
         by_place = {award.place: amount for award, amount in amounts.items() if award.ranking == key}
         places = [finisher.place for finisher in finishers]
-        listed = _PODIUM if key == STANDINGS else 1
+        # The lists by pair and by player are shown in full elsewhere on the page.
+        listed = _PODIUM if key == STANDINGS else 0 if key in TITLES else 1
         for finisher, amount in zip(finishers, share_among_ties(places, by_place), strict=True):
             if amount or finisher.place <= listed:
                 yield Prize(Award(key, finisher.place, level), amount, finisher, places.count(finisher.place) > 1)

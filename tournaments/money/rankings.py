@@ -12,6 +12,7 @@ from tournaments.competitions.standings.placings import overall_placings
 from tournaments.models import Competition, Season
 from tournaments.money.pots import Owner
 from tournaments.money.prize_table import CUP, MAX_PLACE, STANDINGS, Award
+from tournaments.results import prize_lists
 
 #: The honours' keys are their titles as slugs.
 _TITLES = {
@@ -20,6 +21,7 @@ _TITLES = {
     "most-games-won": "Most games won",
     "most-points-scored": "Most points scored",
     "most-hang-jacks": "Most hang jacks",
+    **prize_lists.TITLES,
 }
 
 
@@ -55,7 +57,7 @@ def award_titles(owner: Owner) -> dict[Award, str]:
     return titles
 
 
-def final_rankings(snapshot: Snapshot) -> dict[str, list[Finisher]]:
+def final_rankings(snapshot: Snapshot, lists: list[prize_lists.PrizeList]) -> dict[str, list[Finisher]]:
     """Return each ranking of a finished competition by its key, best first. Those who are level share a place."""
     placings = overall_placings(snapshot)
     if snapshot.competition.has_table:
@@ -70,6 +72,8 @@ def final_rankings(snapshot: Snapshot) -> dict[str, list[Finisher]]:
     }
     for title, holders, figure in side_honours(snapshot):
         rankings[slugify(title)] = [Finisher(1, entry.name, entry.id, figure) for entry in holders]
+    for each in lists:
+        rankings[each.key] = [Finisher(row.place, row.name, row.entry_id, row.figure) for row in each.rows]
     return rankings
 
 
@@ -77,5 +81,6 @@ def _other_rankings(competition: Competition) -> Iterator[str]:
     lacking = {"plate": not competition.options.plate, "consolation": not competition.options.consolation}
     for key in _TITLES:
         needs_hang_jacks = "hang" in key and not competition.counts_hang_jacks
-        if not (lacking.get(key) or needs_hang_jacks):
+        needs_teams = key in prize_lists.TITLES and competition.entry_kind != Competition.EntryKind.TEAM
+        if not (lacking.get(key) or needs_hang_jacks or needs_teams):
             yield key

@@ -90,7 +90,7 @@ def test_the_deduction_is_made_once_to_the_home_side_and_stays_removed(cast, swe
     assert chasing.deduct_now(cast.owner, match) == list(Deduction.objects.all())
     page = Page(cast, cast.organiser, f"/seasons/{season_of(match).pk}/outstanding/").press("Remove")
     assert (sweep_at("2026-11-01 12:00"), deductions()) == ({}, [])
-    page = page.press(f"Deduct 2 from {home.name}")
+    page = page.press(f"Deduct from {home.name}")
     assert deductions() == [(home.name, 2)]
     assert "Postponed" in page.press("It was postponed").text
     assert deductions() == []

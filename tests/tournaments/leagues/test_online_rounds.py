@@ -1,5 +1,7 @@
 """Sides agree times for online matches, claim no-shows, and are judged fairly at the deadline."""
 
+import re
+
 import pytest
 
 from core.errors import Conflict, Forbidden, Invalid
@@ -294,7 +296,8 @@ def test_someone_who_accepts_a_time_is_given_it_in_their_own_zone_from_then_on(c
     pages = [match.get_absolute_url(), f"/matches/{match.pk}/time/", f"{division}/?view=fixtures", "/my-matches/", "/"]
     for text in [
         *notice_texts(away, "reminder"),
-        *(browser.get(path).text.partition('id="history"')[0] for path in pages),
+        # The text for a chat goes to everyone, so it is in the season's zone.
+        *(re.split('id="history"|id="chat-texts"', browser.get(path).text)[0] for path in pages),
     ]:
         assert ("Sat 24 Oct 2026, 03:00 JST" in text, "19:00 BST" in text) == (True, False)
     assert "19:00 BST" in browser.get(f"{division}/embed/?view=fixtures").text

@@ -12,6 +12,7 @@ from tests.support.pages import Page
 from tests.tournaments.hall.scenes import in_a_hall
 from tests.tournaments.leagues.scenes import play_out, publish_season
 from tests.tournaments.money.scenes import charge, pay, winnings
+from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, withdrawals
 from tournaments.leagues import closing
 from tournaments.money import payments, pots
@@ -58,6 +59,21 @@ def test_a_season_has_prizes_for_its_divisions_and_cup_and_passes_them_on(cast):
     following = closing.close_season(cast.owner, season, "Next")
     assert [amount for _, _, amount in winnings(following)] == [4000, 2000, 500, 1000]
     assert "Cup 1st place A £10.00" in Page(cast, None, f"/competitions/{season.cup.pk}/prizes/").text
+
+
+def test_players_who_are_level_share_a_prize_from_the_match_cards(cast):
+    a, b, c, d = cast.players("ABCD")
+    event = cast.draft(entry_kind="team")
+    for name, squad in (("Us", [a, b]), ("Them", [c, d])):
+        registration.enter(cast.owner, event, squad, title=name)
+    charge(cast, event, 0, prizes={Award("player_games"): "5.01"})
+    drafts.publish_draw(cast.owner, event)
+    match = matches_of(event)[0]
+    line_ups = [[player.pk for player in side.players] for side in match.sides.all()]
+    points = [event.game_rules.target if str(side) == "Us" else 0 for side in match.sides.all()]
+    cast.enter(match, by_game=[{"points": points, "line_ups": line_ups}])
+    assert winnings(event) == [("Most games, by player", "A", 251), ("Most games, by player", "B", 250)]
+    assert "Most games, by pair" in Page(cast, None, f"/competitions/{event.pk}/prizes/").text
 
 
 def test_the_form_keeps_what_was_typed_and_names_each_fault(cast):

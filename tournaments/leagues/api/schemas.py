@@ -128,7 +128,7 @@ class OutstandingOut(Schema):
 
 
 class RemindedOut(Schema):
-    reminded: int = Field(description="How many people were told. A captain with no account cannot be.")
+    reminded: int = Field(description="How many people were told. That needs an account or a phone's notices.")
 
 
 class FixtureOut(Schema):

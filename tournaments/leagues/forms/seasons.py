@@ -52,7 +52,10 @@ class LeagueRulesForm(EditForm):
     reminds_captains = forms.BooleanField(label="Remind the captains when a result has not come in", required=False)
     result_days = _bounded_field("result_days", "Days to send in a result", required=False)
     late_deduction = _bounded_field(
-        "late_deduction", "Deduction for a late result", "In table points. Leave it empty for none.", False
+        "late_deduction",
+        "Deduction for a late result",
+        "It counts against what the table ranks by. Leave it empty for none.",
+        False,
     )
     result_from = forms.ChoiceField(
         label="Who must send it", choices=Season.Sender, widget=forms.RadioSelect, required=False

@@ -12,13 +12,13 @@ from core.errors import Conflict
 from tournaments.clubs import notify
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.notify import NewNotice
-from tournaments.clubs.permissions import Power, require
+from tournaments.clubs.permissions import Actor, Power, require
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.processing import lock_and_process_results, lock_as_organiser
 from tournaments.leagues.late_results import lateness
 from tournaments.leagues.late_results.lateness import late_result_of, result_deadline
-from tournaments.leagues.scheduling.representatives import list_representatives
-from tournaments.models import AuditEntry, Deduction, LateResult, Match, Notice, Season, User
+from tournaments.leagues.scheduling.representatives import can_be_notified, list_representatives
+from tournaments.models import AuditEntry, Deduction, LateResult, Match, Notice, Player, Season, User
 from tournaments.models.hosting import club_is_open
 from tournaments.uptime import outages
 
@@ -77,7 +77,8 @@ def deduct_now(actor: User, match: Match) -> list[Deduction]:
 
 
 def _with_captains() -> QuerySet[Match]:
-    related = ("sides__entry__players__user", "sides__entry__team__captain__user")
+    people = ("sides__entry__players", "sides__entry__team__captain")
+    related = (f"{path}__{name}" for path in people for name in ("user", "push_subscriptions"))
     return matches_with_sides().select_related("late_result").prefetch_related(*related)
 
 
@@ -143,27 +144,28 @@ def _deduct_if_fair(match: Match) -> bool:
     return True
 
 
-def _captains_of(match: Match) -> set[User]:
-    return {player.user for side in match.sides.all() for player in list_representatives(side) if player.user}
+def _captains_of(match: Match) -> list[Player]:
+    """Return those who act for the match's sides, and who can be notified."""
+    return [player for side in match.sides.all() for player in list_representatives(side) if can_be_notified(player)]
 
 
 def _remind(matches: Sequence[Match], deducted: Collection[Match] = ()) -> None:
     now, by_captain = timezone.now(), defaultdict(list)
     for match in matches:
         LateResult.objects.update_or_create(match_id=match.pk, defaults={"reminded_at": now})
-        for user in _captains_of(match):
-            by_captain[user].append(match)
+        for recipient in notify.list_recipients(_captains_of(match)):
+            by_captain[recipient].append(match)
     key = f"late-{now.timestamp()}"
-    notify.send(_captain_notice(user, own, deducted, key) for user, own in by_captain.items())
+    notify.send(_captain_notice(to, own, deducted, key) for to, own in by_captain.items())
 
 
-def _captain_notice(user: User, matches: Sequence[Match], deducted: Collection[Match], key: str) -> NewNotice:
+def _captain_notice(to: Actor, matches: Sequence[Match], deducted: Collection[Match], key: str) -> NewNotice:
     match, season = matches[0], _season_of(matches[0])
     competition, deadline = match.stage.competition, result_deadline(season, match)
     if len(matches) > 1:
         cost = " Points have been deducted for lateness." if any(each in deducted for each in matches) else ""
         text = f"{len(matches)} of your results in {season} have not come in.{cost} Please send them"
-        return NewNotice(user, competition.club_id, Notice.Kind.REMINDER, key, text, reverse("overview:my-matches"))
+        return NewNotice(to, competition.club_id, Notice.Kind.REMINDER, key, text, reverse("overview:my-matches"))
     if match in deducted:
         at_fault = " and ".join(map(str, lateness.entries_at_fault(season, match)))
         cost = competition.scheme.deduction(season.late_deduction)
@@ -172,7 +174,7 @@ def _captain_notice(user: User, matches: Sequence[Match], deducted: Collection[M
         text = "the result is late. Please send it"
     else:
         text = f"please send the result by {formats.date_format(deadline, 'D j M, H:i')}"
-    return notify.match_notice(match, user, Notice.Kind.REMINDER, key, text)
+    return notify.match_notice(match, to, Notice.Kind.REMINDER, key, text)
 
 
 def _secretary_notices(season: Season, chased: Sequence[Match]) -> Iterator[NewNotice]:

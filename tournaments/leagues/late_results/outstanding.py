@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.leagues.late_results import lateness
-from tournaments.leagues.scheduling.representatives import list_representatives
+from tournaments.leagues.scheduling.representatives import can_be_notified, list_representatives
 from tournaments.leagues.scheduling.rescheduling import require_season, schedule_fingerprint
-from tournaments.models import Deduction, Entry, Match, Player, Season, Side
+from tournaments.models import Competition, Deduction, Entry, Match, Player, Season, Side
 from tournaments.results.match_score import parse_report
 
 State = Match.State
@@ -52,12 +52,14 @@ class Line:
         return [(sides[report.position], parse_report(report).headline(self.match)) for report in reports]
 
     @property
-    def captains(self) -> list[tuple[Side, list[Player]]]:
-        return [(side, list_representatives(side)) for side in self.match.sides.all()]
+    def captains(self) -> list[tuple[Side, list[tuple[Player, bool]]]]:
+        """Each side with those who act for it, and whether the site can remind each of them."""
+        sides = self.match.sides.all()
+        return [(side, [(player, can_be_notified(player)) for player in list_representatives(side)]) for side in sides]
 
     @property
     def can_remind(self) -> bool:
-        return any(player.user_id for _, players in self.captains for player in players)
+        return any(is_reachable for _, people in self.captains for _, is_reachable in people)
 
     @property
     def seen_schedule(self) -> str:
@@ -67,10 +69,13 @@ class Line:
 def outstanding_matches(season: Season) -> QuerySet[Match]:
     """Return the list's matches: disputes, then missing results, then unconfirmed ones, then those with no date."""
     reported, awaited = Q(state__in=[State.REPORTED, State.DISPUTED]), lateness.awaiting_a_result()
-    undated = Q(state=State.READY) & (Q(postponed=True) | Q(online=False, starts_at=None))
+    # A league may import its fixtures with no dates at all, so only a cup match or a play-off is said to need one.
+    needs_a_date = Q(online=False, starts_at=None) & ~Q(stage__format=Competition.Format.OWN_FIXTURES)
+    undated = Q(state=State.READY) & (Q(postponed=True) | needs_a_date)
     matches = matches_with_sides().filter(reported | awaited | undated, stage__competition__season=season)
     urgency = Case(When(state=State.DISPUTED, then=0), When(awaited, then=1), When(reported, then=2), default=3)
-    related = ("reports", "sides__entry__team__captain", "late_result__deductions__entry__players")
+    phones = ("sides__entry__team__captain__push_subscriptions", "sides__entry__players__push_subscriptions")
+    related = ("reports", "late_result__deductions__entry__players", *phones)
     matches = matches.select_related("late_result", "venue").prefetch_related(*related)
     return matches.order_by(urgency, F("starts_at").asc(nulls_last=True), "pk")
 

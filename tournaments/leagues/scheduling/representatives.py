@@ -9,5 +9,10 @@ def list_representatives(side: Side) -> list[Player]:
     return [player for group in people for player in group if player]
 
 
+def can_be_notified(player: Player) -> bool:
+    """Return whether a player has an account, or has asked for notices on the phone that holds their private link."""
+    return bool(player.user_id or player.push_subscriptions.all())
+
+
 def is_all_bots(side: Side) -> bool:
     return bool(side.players) and all(player.bot for player in side.players)

@@ -18,7 +18,7 @@ from tournaments.competitions.views.later_question import asks_about_later, post
 from tournaments.leagues import closing, seasons
 from tournaments.leagues.late_results import chasing, outstanding
 from tournaments.leagues.scheduling import rescheduling
-from tournaments.models import Deduction, Match, User
+from tournaments.models import Deduction, Match, SquadRequest, User
 from tournaments.results.entry import enter_result
 from tournaments.results.match_score import Score
 
@@ -34,6 +34,7 @@ def outstanding_list(request: SignedInRequest, season_id: int) -> HttpResponse:
         "page": page,
         "lines": outstanding.describe_lines(page),
         "deductions": outstanding.late_deductions(season),
+        "registrations": SquadRequest.objects.filter(team__entries__competition__season=season).distinct().count(),
         "all_finished": not closing.unfinished_competitions(season),
     }
     return render_club_page(request, access, "tournaments/leagues/outstanding.html", **context)
@@ -64,7 +65,7 @@ def _do(user: User, match: Match, action: str, seen: str | None) -> str:
     absentees = {f"absent-{side.position}": side.entry for side in match.sides.all() if side.entry}
     if action == "remind":
         told = chasing.remind_now(user, match)
-        return "The reminder is sent." if told else "They were reminded less than an hour ago, or have no account."
+        return "The reminder is sent." if told else "They were reminded less than an hour ago, or cannot be reached."
     if action == "deduct":
         return f"Deducted from {' and '.join(str(each.entry) for each in chasing.deduct_now(user, match))}."
     if action == "postpone":

@@ -16,8 +16,6 @@ def render_money_page(
     if pot and access.has(Power.SCORE):
         tabs |= {"balances": "Who owes"} if pot.takes_payments else {}
         tabs["statement"] = "Statement"
-    if access.has(Power.ORGANISE):
-        tabs["settings"] = "Set up" if pot else "Add a fee or prize money"
     context |= {"owner": owner, "pot": pot, "currency": pot and pots.currency_of(pot), **pots.owner_field(owner)}
     context["tabs"] = [(pots.page_of(owner, name), label, name == page) for name, label in tabs.items()]
     return render_club_page(request, access, f"tournaments/money/{page}.html", **context)
