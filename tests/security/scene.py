@@ -22,6 +22,7 @@ from tests.games.scenes import host_casual_table
 from tests.security.bodies import bodies
 from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import draft_season, publish_season
+from tests.tournaments.money.scenes import charge, pay
 from tournaments.accounts import credentials, hosts, reset_links
 from tournaments.clubs import invitations, private_links
 from tournaments.competitions.draw import drafts
@@ -30,7 +31,9 @@ from tournaments.competitions.progress import organiser_changes
 from tournaments.hall import desk
 from tournaments.leagues import feeds
 from tournaments.leagues.scheduling import arranging
-from tournaments.models import Membership, Role, Series, Team, User
+from tournaments.models import LateResult, Membership, Role, Series, Team, User
+from tournaments.money.balances import key_of
+from tournaments.money.prize_table import Award
 from tournaments.notices import preferences
 from tournaments.pairing.clocks import DEFAULT_CLOCK
 from tournaments.pairing.match_rules import MatchRule
@@ -74,6 +77,7 @@ class Scene:
         self.rows = {"slug": club.slug, "name": "don", "number": 1, "hand": 1, "position": 0}
         self.rows |= {"membership": self.captain.memberships.get().pk}
         made = self._events() | self._table_cards() | self._seasons() | self._records()
+        made |= self._money(made)
         self.rows |= {name: row.pk for name, row in made.items()} | {"attempt": made["match"].attempt}
         self.rows |= self._tables() | self._links() | self._accounts()
         cast.tasks.run(only=["results.process"])
@@ -129,6 +133,14 @@ class Scene:
         }
         series = Series.objects.create(club=cast.club, name="Winter", attendance=1)
         return rows | {"proposal": dated.proposals.get(), "series": series}
+
+    def _money(self, made):
+        cast, late = self.cast, LateResult.objects.create(match=made["dated"])
+        pot = charge(cast, made["competition"], 500, prizes=["100%"])
+        charge(cast, made["season"], 500, prizes={Award(level=1): "100%"})
+        deduction = late.deductions.create(entry=made["division"].entries.first(), points=1, reason="Late")
+        self.rows["balance"] = key_of(made["entry"])
+        return {"pot": pot, "payment": pay(cast, pot, made["entry"], 200), "late_deduction": deduction}
 
     def _records(self):
         cast, players = self.cast, self.players

@@ -23,6 +23,8 @@ from tournaments.demo import hosting
 from tournaments.demo.caribbean_day import add_caribbean_day
 from tournaments.demo.coming_event import announce_for_saturday
 from tournaments.demo.front_door import add_front_door
+from tournaments.demo import hosting, league_secretary
+from tournaments.demo.coming_event import announce_for_saturday
 from tournaments.demo.setback_night import add_setback_night
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
@@ -145,17 +147,23 @@ class _SampleClubBuilder:
             division = seasons.reload_season(season).divisions[index // 3]
             entry = registration.enter(self.organiser, division, self.people[index::6], title=name)
             seasons.set_venue(self.organiser, entry, venue)
+        fixtures.publish_fixtures(self.organiser, seasons.reload_season(season))
         self._play_season(season)
-        next_season = closing.close_season(self.organiser, season, "Season 2", today - timedelta(weeks=3))
+        next_season = closing.close_season(self.organiser, season, "Season 2", today - timedelta(weeks=4))
         assert next_season is not None
         seasons.change_season(self.organiser, next_season, {}, replace(settings, options=Options(legs=2)))
-        self._play_season(next_season)
+        fixtures.publish_fixtures(self.organiser, seasons.reload_season(next_season))
+        unsettled = league_secretary.matches_to_leave(next_season)
+        self._play_season(next_season, unsettled)
+        league_secretary.leave_results_to_chase(self.organiser, next_season, unsettled)
+        league_secretary.charge_fees(self.organiser, seasons.reload_season(season))
+        league_secretary.charge_fees(self.organiser, seasons.reload_season(next_season), paid=[12_000, 5_000, 0])
 
-    def _play_season(self, season: Season) -> None:
-        """Publish a season's fixtures and play those that are dated before now."""
-        fixtures.publish_fixtures(self.organiser, seasons.reload_season(season))
+    def _play_season(self, season: Season, unsettled: Sequence[Match] = ()) -> None:
+        """Play a season's fixtures that are dated before now, except those that are to be left unsettled."""
         for match in matches_with_sides().filter(stage__competition__season=season, starts_at__lt=timezone.now()):
-            self._play_match(match, match.starts_at or timezone.now())
+            if match not in unsettled:
+                self._play_match(match, match.starts_at or timezone.now())
 
     def _start_championship(self) -> None:
         """Start a knockout and play two quarter-finals, leaving each sample account an online match against a bot."""
