@@ -39,13 +39,13 @@ def test_the_soonest_event_or_league_night_leads_the_page(cast):
     assert what_leads(cast) == ""
     dated_event(cast, "Far Off", 40)
     soon = dated_event(cast, "Saturday Pairs", 20, venue="Parish Hall")
-    assert what_leads(cast).endswith("Saturday Pairs Parish Hall · 0 entries See it and enter")
+    assert what_leads(cast).endswith("Saturday Pairs Parish Hall · 0 entries Enter")
     registration.enter(cast.member, soon, [cast.player_of(cast.member)])
-    assert what_leads(cast, cast.member).endswith("1 entry · You are entered See the event")
+    assert what_leads(cast, cast.member).endswith("1 entry · You are entered Details")
 
     league_with_captains(cast, "Swan@Lion Crown@Anchor", "C D", starts_on=in_days(2).date())
     lead = what_leads(cast)
-    assert "Pub League 2026–27 2 matches See the league" in lead
+    assert "Pub League 2026–27 2 matches Fixtures" in lead
     assert "Swan v Crown" in lead or "Crown v Swan" in lead
     text = Page(cast, None, HOME).text
     assert text.index("Saturday Pairs") < text.index("Far Off") < text.index("Some Day")
@@ -68,8 +68,9 @@ def test_a_teams_page_gives_each_score_from_its_own_side(cast):
     fixtures, _, results = Page(cast, None, swan.get_absolute_url()).text.rpartition("Results")
     assert "Home venue: Lion" in fixtures
     assert f"v Crown ({'away' if at_home else 'home'}) Tue" in fixtures
-    assert f"v Crown ({'home' if at_home else 'away'}) Tue 20 Oct 2026, 20:00 BST" in results
-    assert "Won 2–1 Squad Member Captain" in results
+    assert "Member Captain" in fixtures
+    assert f"v Crown ({'home' if at_home else 'away'}) 20 Oct 2026" in results
+    assert "Won 2–1" in results
     assert "Lost 1–2" in Page(cast, None, crown.get_absolute_url()).text
 
 

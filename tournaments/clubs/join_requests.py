@@ -17,6 +17,8 @@ from tournaments.models import Club, JoinRequest, Notice, User
 from tournaments.models.joining import MESSAGE_LENGTH
 
 MAX_PENDING = 500
+#: While more requests than this are waiting, a new one makes no notice, so that a flood cannot fill anyone's mail.
+MAX_ANNOUNCED = 20
 #: For this long, someone who was declined cannot ask again, and an organiser can still change their mind.
 DECLINED_FOR = timedelta(days=7)
 REQUESTS = RateLimit("join-requests", 10, 24 * 3600, "You have asked to join too many times today. Try again tomorrow.")
@@ -68,9 +70,10 @@ def ask_to_join(user: User, club: Club, message: str = "", phone: str = "") -> J
         # Each request has an id of its own, so that an organiser's old page cannot answer a newer request.
         club.join_requests.filter(user=user).delete()
         request = club.join_requests.create(user=user, **details)
-        # The notice names nobody, so that a stranger cannot put words into the organisers' mail.
-        text, path = f"Someone has asked to join {club}", reverse("joining:requests", args=[club.slug])
-        notify.send_to_organisers(club, Notice.Kind.MEMBER, request.notice_key, text, path)
+        if pending_requests(club).count() <= MAX_ANNOUNCED:
+            # The notice names nobody, so that a stranger cannot put words into the organisers' mail.
+            text, path = f"Someone has asked to join {club}", reverse("joining:requests", args=[club.slug])
+            notify.send_to_organisers(club, Notice.Kind.MEMBER, request.notice_key, text, path)
     return request
 
 

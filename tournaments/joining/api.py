@@ -33,7 +33,7 @@ class JoinRequestOut(Schema):
 
 class JoinRequestDetails(JoinRequestOut):
     name: str
-    username: str = Field(alias="user.username")
+    username: str = Field(validation_alias="user.username")
     message: str
     phone: str
 
@@ -65,8 +65,8 @@ class RegistrationOut(Schema):
 
 class SquadRequestOut(Schema):
     id: int
-    team: int = Field(alias="team_id")
-    player: int | None = Field(alias="player_id")
+    team: int = Field(validation_alias="team_id")
+    player: int | None = Field(validation_alias="player_id")
     name: str
     asked_at: datetime
 

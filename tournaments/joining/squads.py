@@ -15,7 +15,7 @@ from tournaments.models import Club, Notice, Player, SquadRequest, Team, User
 from tournaments.names import clean_name, name_key
 
 #: This is counted for each captain, because any member can become one by making a team.
-REGISTRATIONS = RateLimit("squads", 50, 24 * 3600, "You have registered 50 players today. Try again tomorrow.")
+REGISTRATIONS = RateLimit("squads", 50, 24 * 3600, "You can register 50 players a day. Try again tomorrow.")
 
 
 def require_captain_or_organiser(actor: User, team: Team) -> Access:
@@ -37,6 +37,8 @@ def register(actor: User, team: Team, name: str = "", player: Player | None = No
     if bool(name.strip()) == bool(player):
         raise Invalid("Give a new player’s name or choose someone from the list, but not both.", "name")
     name = "" if player else clean_name(name)
+    if not organising:
+        REGISTRATIONS.spend(str(actor.pk))
     with lock_club(club):
         team = teams.find_team(team.pk)
         require_captain_or_organiser(actor, team)
@@ -46,7 +48,6 @@ def register(actor: User, team: Team, name: str = "", player: Player | None = No
             _add_to_squad(actor, team, player or Player.objects.create(club=club, name=name))
         if organising:
             return _add_to_squad(actor, team, player or players.add_players(actor, club, [name])[0])
-        REGISTRATIONS.spend(str(actor.pk))
         if teams.season_that_approves(team):
             request = SquadRequest.objects.create(team=team, player=player, name=name)
             text, path = (

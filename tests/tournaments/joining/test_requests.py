@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
+from allfours.backups import revocations
 from core.errors import Conflict, Forbidden, Invalid, NotFound, RateLimited
 from overview.players import privacy
 from tests.support.pages import Page
@@ -15,6 +16,7 @@ from tournaments.clubs.join_requests import ask_to_join
 from tournaments.competitions.draw import drafts
 from tournaments.joining import answers
 from tournaments.models import Club, JoinRequest, User
+from tournaments.models.accounts import Revocation
 
 HOME, REQUESTS = "/clubs/red-lion/", "/clubs/red-lion/requests/"
 ASKED = "Someone has asked to join Red Lion"
@@ -119,6 +121,18 @@ def test_a_ban_stops_requests_and_the_joining_link_until_it_is_lifted(cast, zoe)
     assert ask_to_join(zoe, cast.club).state == "pending"
 
 
+def test_a_ban_outlasts_a_restore_of_the_request(cast, zoe):
+    answers.ban(cast.owner, cast.club, ask_to_join(zoe, cast.club).pk)
+    revoked = revocations.read()
+    JoinRequest.objects.update(state="pending")
+    for rows in (cast.club.former_members, Revocation.objects):
+        rows.all().delete()
+    revocations.carry_over(revoked)
+    assert not join_requests.pending_requests(cast.club)
+    with pytest.raises(Forbidden):
+        ask_to_join(zoe, cast.club)
+
+
 def test_a_removed_member_cannot_ask_and_one_who_left_can(cast):
     roles.remove_member(cast.owner, cast.club, cast.member.memberships.get().pk)
     roles.remove_member(cast.scorer, cast.club, cast.scorer.memberships.get().pk)
@@ -164,7 +178,9 @@ def test_the_limits(cast, zoe, monkeypatch):
     with pytest.raises(RateLimited):
         ask_to_join(zoe, cast.club)
     monkeypatch.setattr(join_requests, "MAX_PENDING", 1)
+    monkeypatch.setattr(join_requests, "MAX_ANNOUNCED", 0)
     ask_to_join(cast.outsider, cast.club)
+    assert notice_texts(cast.owner) == []
     assert "can take no more" in join_requests.find_objection(None, cast.club)
     about.change_about(cast.organiser, cast.club, takes_requests=False)
     assert "only by invitation" in Page(cast, None, f"{HOME}ask/").text
