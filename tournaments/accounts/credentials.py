@@ -69,13 +69,12 @@ def delete_tokens(user: User, tokens: QuerySet[ApiToken]) -> int:
 
 @transaction.atomic
 def record_password_change(user: User) -> int:
-    """Record the change, and end the user's reset links, pushes and API tokens. Return the number of tokens.
+    """Record the change, and end the user's reset links and API tokens. Return the number of tokens.
 
-    Django ends their other sessions.
+    Django ends their other sessions, and a push subscription ends with its session.
     """
     Revocation.record(Revocation.Kind.PASSWORD, user.pk)
     User.objects.filter(pk=user.pk).update(reset_nonce="")
-    user.push_subscriptions.all().delete()
     return revoke_tokens(user)
 
 
