@@ -78,6 +78,7 @@ def read() -> Revoked | None:
 def carry_over(revoked: Revoked | None) -> None:
     """Revoke again, in the restored database, whatever was revoked after the backup was made."""
     standing.end_reset_links()
+    standing.put_off_purges()
     if revoked is None or not _is_same_site(revoked):
         return
     known = {(kind, subject): at for kind, subject, at in Revocation.objects.values_list("kind", "subject", "at")}
@@ -88,6 +89,8 @@ def carry_over(revoked: Revoked | None) -> None:
     for kind, subject, _ in later:
         subjects[kind].append(subject)
 
+    if revoked.statuses:
+        standing.free_usernames(revoked.statuses, subjects)
     _end_sign_ins(revoked, subjects)
     Club.objects.filter(pk__in=revoked.private_clubs & set(map(int, subjects[Kind.VISITORS]))).update(is_public=False)
     for club_id, user_id in map(_ids, subjects[Kind.MEMBERSHIP]):
@@ -100,7 +103,7 @@ def carry_over(revoked: Revoked | None) -> None:
         Player.objects.filter(pk=player_id).update(link_version=F("link_version") + 1)
     if revoked.statuses:
         # Without its hosts the site would accept its first link again, so they are brought across like a club's owners.
-        for user_id in standing.missing_hosts(revoked.statuses):
+        for user_id in standing.missing_hosts(revoked.statuses, subjects):
             User.objects.create(**revoked.accounts[user_id])
         standing.carry_over(revoked.statuses, subjects)
     _erase_again(subjects[Kind.ERASURE])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, TypeAlias
 
 from allauth.account.models import EmailAddress
@@ -19,6 +20,8 @@ Kind = Revocation.Kind
 #: Some columns of a table, by each row's id.
 Rows: TypeAlias = dict[int, dict[str, Any]]
 
+#: A restored club that was deleted is kept for at least this long, because it may have been taken back since.
+_TIME_AFTER_RESTORE = timedelta(days=7)
 #: The fields of an account that each kind of revocation concerns.
 _ACCOUNT_FIELDS = {
     Kind.ACCOUNT: ("is_active", "is_host", "may_found_clubs", "listing"),
@@ -52,9 +55,20 @@ def end_reset_links() -> None:
     Notice.objects.filter(kind=Notice.Kind.RESET).exclude(mail_due_at=None).update(mail_due_at=None)
 
 
-def missing_hosts(standing: Standing) -> list[int]:
+def put_off_purges() -> None:
+    earliest = timezone.now() + _TIME_AFTER_RESTORE
+    Club.objects.filter(purge_at__lt=earliest).update(purge_at=earliest)
+
+
+def free_usernames(standing: Standing, subjects: Mapping[str, Iterable[str]]) -> None:
+    """Rename the accounts that are to be deleted again, since a newer owner or host may have taken the username."""
+    for user in _deleted_accounts(standing, subjects):
+        User.objects.filter(pk=user.pk).update(username=f"deleted {user.pk}", username_key=f" {user.pk}")
+
+
+def missing_hosts(standing: Standing, subjects: Mapping[str, Iterable[str]]) -> list[int]:
     """Return the ids of the current hosts whose accounts are newer than the backup."""
-    hosts = {pk for pk, row in standing.accounts.items() if row["is_host"]}
+    hosts = {pk for pk in map(int, subjects[Kind.ACCOUNT]) if standing.accounts.get(pk, {}).get("is_host")}
     return sorted(hosts - set(User.objects.filter(pk__in=hosts).values_list("pk", flat=True)))
 
 
@@ -73,10 +87,15 @@ def carry_over(standing: Standing, subjects: Mapping[str, Iterable[str]]) -> Non
             Club.objects.filter(pk=club_id).update(**current)
         elif club := Club.objects.filter(pk=club_id).first():
             _delete_again(club)
-    for user in User.objects.filter(pk__in=set(map(int, subjects[Kind.ACCOUNT])) - standing.accounts.keys()):
+    put_off_purges()
+    for user in _deleted_accounts(standing, subjects):
         former_members.free_seats(user, even_in_play=True)
         # If they chose to erase their name, each of their players has a revocation of its own.
         accounts.remove_account(user, erase_name=False)
+
+
+def _deleted_accounts(standing: Standing, subjects: Mapping[str, Iterable[str]]) -> list[User]:
+    return list(User.objects.filter(pk__in=set(map(int, subjects[Kind.ACCOUNT])) - standing.accounts.keys()))
 
 
 def _delete_again(club: Club) -> None:

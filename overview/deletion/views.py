@@ -39,7 +39,6 @@ def delete_club(request: SignedInRequest, slug: str) -> HttpResponse:
         "subject": club,
         "grace": clubs.GRACE,
         "is_too_late": clubs.is_past_grace(club),
-        "player_count": club.players.count(),
         "result_count": club.results.count(),
         "running": club.competitions.filter(state=Competition.State.RUNNING)[:5],
     }

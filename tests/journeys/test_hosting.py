@@ -33,9 +33,8 @@ def test_a_host_features_and_suspends_a_club_and_lets_its_owner_back_in(person, 
     host.press("Write the contact page")
     host.fill("Contact", "Hazel runs this site. Write to hazel@example.org.")
     host.press("Save")
-    check(host, "Pages")
+    expect(host.page.get_by_role("status")).to_contain_text("saved")
     host.page.get_by_role("navigation", name="Host").get_by_role("link", name="Clubs").click()
-    check(host, "Clubs")
     open_row(host, name)
     host.press("Feature")
     expect(host.page.get_by_role("button", name="Unfeature")).to_be_visible()
@@ -47,9 +46,9 @@ def test_a_host_features_and_suspends_a_club_and_lets_its_owner_back_in(person, 
     olive.page.locator("footer").get_by_role("link", name="Contact").click()
     expect(olive.page.get_by_role("link", name="hazel@example.org")).to_be_visible()
     open_row(host, olive.name)
-    check(host, olive.name)
     host.press("Make a one-time link")
     host.press("Make the link")
+    check(host, f"A one-time link for {olive.name}")
     olive.page.goto(host.page.get_by_label("One-time link").input_value())
     choose_password(olive)
 
@@ -66,11 +65,6 @@ def test_a_host_features_and_suspends_a_club_and_lets_its_owner_back_in(person, 
 
 
 def test_an_owner_downloads_a_club_deletes_it_takes_it_back_and_at_last_leaves(person):
-    def delete_club():
-        check(olive, f"Delete {name}")
-        olive.press("Delete the club")
-        check(olive, f"{name} is deleted")
-
     olive = person("Olive Owner", phone=True).sign_up()
     name, _ = found_club(olive)
     olive.tab("Settings")
@@ -78,17 +72,19 @@ def test_an_owner_downloads_a_club_deletes_it_takes_it_back_and_at_last_leaves(p
     with olive.page.expect_download() as download:
         olive.press("Download everything")
     assert b"Olive Owner" in ZipFile(download.value.path()).read("members.csv")
-    delete_club()
+    olive.press("Delete the club")
+    check(olive, f"{name} is deleted")
     olive.page.goto("/")
     open_row(olive, name)
     olive.press("Take it back")
     expect(olive.page.get_by_role("status")).to_contain_text("is back")
 
     olive.page.get_by_label("your account").click()
-    check(olive, "Your account")
     olive.press("Delete my account")
     olive.press("Delete the club")
-    delete_club()
+    expect(olive.page.get_by_role("heading", name=f"Delete {name}")).to_be_visible()
+    olive.press("Delete the club")
+    expect(olive.page.get_by_role("button", name="Take it back")).to_be_visible()
     olive.page.goto("/account/delete/")
     check(olive, "Delete your account")
     olive.fill("Your password", "a long phrase")

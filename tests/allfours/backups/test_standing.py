@@ -106,3 +106,24 @@ def test_a_removed_club_comes_back_closed_for_its_owner_to_take_back(cast, time_
     assert cast.browser(cast.member).get("/clubs/red-lion/").status_code == 403
     club_deletion.take_back(cast.owner, cast.club)
     assert Client().get("/clubs/red-lion/").status_code == 200
+
+
+def test_a_new_owner_and_host_may_have_a_deleted_accounts_username(cast):
+    backup = snapshot()
+    heir = Membership.objects.create(club=cast.club, user=User.objects.create_user("heir"), role="owner")
+    account_deletion.delete_account(cast.owner)
+    User.objects.filter(pk=heir.user_id).update(username="owner", username_key="owner")
+    account_deletion.delete_account(cast.member)
+    host = new_host("member")
+    restore(backup)
+    assert (cast.club.memberships.get(role="owner").user_id, User.objects.get(is_host=True)) == (heir.user_id, host)
+    assert User.objects.count() == 5
+
+
+def test_an_old_backups_deleted_club_is_not_removed_before_its_owner_can_look(cast, time_machine):
+    club_deletion.delete_club(cast.owner, cast.club)
+    time_machine.move_to(timezone.now() + timedelta(days=90))
+    revocations.carry_over(None)
+    cast.tasks.sweep()
+    club_deletion.take_back(cast.owner, cast.club)
+    assert Client().get("/clubs/red-lion/").status_code == 200

@@ -167,7 +167,7 @@ def test_tries_at_a_code_are_limited(tasks):
 
 def test_a_code_is_offered_until_there_is_a_way_back_in(cast, member, settings, time_machine):
     def is_offered():
-        return "Get a recovery code" in browser.get("/").text
+        return "Get a code" in browser.get("/").text
 
     browser = cast.browser(member)
     assert is_offered()
