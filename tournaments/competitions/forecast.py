@@ -88,7 +88,11 @@ def describe_event(
         sentence += f", and then {schedule.qualifiers} go on to {_count(len(schedule.later), 'knockout round')}"
     where = "online" if online else f"on {_count(max(schedule.rounds) * options.tables, 'table')}"
     sentence += f": {_count(sum(schedule.rounds), 'match', 'matches')} ({each}) {where}"
-    return sentence + (f", in about {_duration(minutes * len(schedule.rounds))}." if minutes else ".")
+    if minutes:
+        sentence += f", in about {_duration(minutes * len(schedule.rounds))}"
+    if minutes and schedule.later:
+        sentence += f", of which the knockout takes {_duration(minutes * len(schedule.later))}"
+    return f"{sentence}."
 
 
 def _first_stage(format: str, options: Options, sizes: Sequence[int]) -> list[int]:

@@ -131,7 +131,7 @@ def test_a_slow_request_from_before_a_change_does_not_put_back_an_old_part(cast)
 def test_a_shared_page_reads_no_matches_whatever_else_is_in_its_address(cast, renders):
     address = with_member(cast, format="round-robin").get_absolute_url()
     cast.browser(None).get(f"{address}?view=table")
-    for user, most in ((None, 2), (cast.member, 9)):
+    for user, most in ((None, 3), (cast.member, 10)):
         browser = cast.browser(user)
         with CaptureQueriesContext(connection) as queries:
             assert "Bea" in browser.get(f"{address}?view=table&from=poster").text

@@ -58,7 +58,7 @@ def test_the_sentences():
         describe_event("own-fixtures", Options(), MatchRule("games", 4), setback, 6, "team", False),
     ] == [
         "18 teams in 4 groups play 3 rounds, and then 8 go on to 3 knockout rounds: "
-        "34 matches (race to 17 each) on 36 tables, in about 14 hours.",
+        "34 matches (race to 17 each) on 36 tables, in about 14 hours, of which the knockout takes 7 hours.",
         "18 players play 4 rounds: 16 matches (8 hands each) on 4 tables, in about 2 hours.",
         "2 pairs play 1 round: 1 match (one game each) on 1 table, in about 20 minutes.",
         "4 pairs play 2 rounds: 3 matches (timed) on 2 tables.",
