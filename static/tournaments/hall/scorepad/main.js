@@ -56,9 +56,10 @@ function tap(action) {
     updateRecord();
     return false;
   }
-  const words = last && last.phone !== phone && !action.submit && !action.pairs && inWords(rules, record.state.labels, last);
+  const followsAnother = last && last.phone !== phone && !action.submit && !action.pairs;
+  const words = followsAnother && inWords(rules, record.state.labels, last);
   if (words && !confirm(`Another phone made the last mark: “${words}”. Go on?`)) return false;
-  // The tables of a team match are counted in the order in which their games finished, however late a phone sends them.
+  // A team match counts its games in the order in which they finished, however late a phone sends them.
   const atTable = served.card && { at: Date.now(), pairs: seatedPairs(record) };
   const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...atTable, ...action }, last);
   const warning = atTable && warningFor(rules, record, item);

@@ -70,7 +70,8 @@ function drawPairs(record) {
   drawnPairs = drawn;
   const seated = card.squads.map((squad, side) => squad.filter(({ id }) => pairs[side].includes(id)));
   const words = seated.map((players, side) => players.map(({ name }) => name).join(" & ") || labels[side]);
-  fill(byId("seated"), pairs.flat().length ? ["Change the players", html("small", {}, words.join(" v "))] : "Who is playing?");
+  const summary = ["Change the players", html("small", {}, words.join(" v "))];
+  fill(byId("seated"), pairs.flat().length ? summary : "Who is playing?");
   card.squads.forEach((squad, side) => {
     selectsOf(side).forEach((select, seat) => {
       const options = squad.map(({ id, name }) => html("option", { value: id }, name));
