@@ -30,7 +30,7 @@ api = Api(
     title="All Fours",
     version="1",
     description=(
-        "Send `Authorization: Bearer TOKEN`, with a token from `allfours token NAME`. "
+        "Send `Authorization: Bearer TOKEN`, with a token from /account/tokens/ or `allfours token NAME`. "
         "A refusal is a 4xx whose `detail` names the cause. "
         "A worker processes results, so their effects show moments after the answer."
     ),
