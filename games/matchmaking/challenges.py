@@ -65,13 +65,14 @@ def open_challenges(user: User) -> QuerySet[Challenge]:
 
 
 def between(user: User, player: Player) -> QuerySet[Challenge]:
-    """Return the challenges that a user and a player have sent each other, in the player's club."""
-    theirs = Q(challenger__user=player.user_id) | Q(opponent__user=player.user_id)
-    return involving(user).filter(theirs, challenger__club=player.club_id)
+    """Return the challenges that a user and a player have sent each other, in any club that they share."""
+    if player.user_id in (None, user.pk):
+        return Challenge.objects.none()
+    return involving(user).filter(Q(challenger__user=player.user_id) | Q(opponent__user=player.user_id))
 
 
 def find_open_challenge(user: User, player: Player) -> Challenge | None:
-    return (between(user, player) & open_challenges(user)).first()
+    return between(user, player).filter(state=State.OPEN, expires_at__gt=timezone.now()).first()
 
 
 def player_of(member: Membership) -> Player | None:
@@ -105,7 +106,7 @@ def challenge_player(user: User, player: Player, terms: Terms, origin: str = "")
     with lock_club(club):
         player = find_player(player.pk)
         require(user, club, Power.PLAY)
-        if player.user != user and (existing := find_open_challenge(user, player)):
+        if existing := find_open_challenge(user, player):
             return existing
         require_can_challenge(user, player)
         if player.bot:
@@ -163,8 +164,8 @@ def decline(user: User, challenge_id: int, block: bool = False) -> None:
 
 def unblock(user: User, challenge_id: int) -> None:
     with _lock_challenge(user, challenge_id, "opponent") as challenge:
-        blocks = challenge.opponent.challenges_received.filter(challenger=challenge.challenger, state=State.BLOCKED)
-        blocks.update(state=State.DECLINED)
+        received = Challenge.objects.filter(opponent__user=user, challenger__user=challenge.challenger.user)
+        received.filter(state=State.BLOCKED).update(state=State.DECLINED)
 
 
 def withdraw(user: User, challenge_id: int) -> None:

@@ -22,7 +22,7 @@ class ChallengeForm(forms.Form):
         self.fields["preset"] = forms.ChoiceField(label="Game", choices=games)
         self.fields["clock"] = ClockField(Clock() if opponent.bot else DEFAULT_CLOCK)
         if not opponent.bot:
-            self.fields["clock"].help_text = "With days for each move, you need not be online together."
+            self.fields["clock"].help_text = "If you choose days for a move, you need not be online together."
             self.fields["rated"] = forms.BooleanField(label="Rated", required=False)
 
     def terms(self) -> Terms:
@@ -31,6 +31,6 @@ class ChallengeForm(forms.Form):
 
 class SeekForm(GuestForm):
     def __init__(self, data: QueryDict | None, person: Person, **options: Any) -> None:
-        super().__init__(data, person, **options)
+        super().__init__(data, person, required=not person.guest_name, **options)
         games = [(name, f"{preset.title}, for {preset.rules.players}") for name, preset in engine.PRESETS.items()]
         self.fields["preset"] = forms.ChoiceField(label="Game", choices=games)

@@ -7,6 +7,7 @@ made, so no table is ever made for people who have all gone.
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils import timezone
@@ -23,6 +24,7 @@ from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 
 #: Someone whose page has not asked for news in this long is passed over, but keeps their place.
 PRESENT_FOR = timedelta(seconds=6)
+#: A site whose pauses have been shortened also shortens this.
 BOTS_OFFERED_AFTER = timedelta(seconds=15)
 #: Someone who was seated, and has not come to the table in this long, loses the seat.
 SEAT_KEPT_FOR = timedelta(minutes=1)
@@ -44,9 +46,9 @@ def start(person: Person, preset: str, origin: str = "") -> None:
     capacity.require_room_for_casual(origin, waiting=True)
     if (earlier := find_seek(person)) and (earlier.preset != preset or earlier.table or earlier.user != person.user):
         cancel(person)
-    identity = {"user": person.user, "guest": "" if person.user else person.guest}
-    name = "" if person.user else person.guest_name
-    Seek.objects.update_or_create({"preset": preset, "guest_name": name, "seen_at": timezone.now()}, **identity)
+    guest, name = ("", "") if person.user else (person.guest, person.guest_name)
+    details = {"preset": preset, "guest_name": name, "seen_at": timezone.now()}
+    Seek.objects.update_or_create(details, user=person.user, guest=guest)
 
 
 def find_seek(person: Person) -> Seek | None:
@@ -56,7 +58,7 @@ def find_seek(person: Person) -> Seek | None:
 def describe(seek: Seek) -> Progress:
     present = 1 + _present().filter(preset=seek.preset).exclude(pk=seek.pk).count()
     needed = engine.PRESETS[seek.preset].rules.players
-    offers_bots = timezone.now() - seek.started_at >= BOTS_OFFERED_AFTER
+    offers_bots = timezone.now() - seek.started_at >= BOTS_OFFERED_AFTER * min(settings.PACE, 1)
     return Progress(seek.preset, min(present, needed), needed, offers_bots, seek.table)
 
 
@@ -136,8 +138,8 @@ def _seat_together(person: Person, seek: Seek, others: list[Seek], origin: str) 
     people = [_person_of(other).take(Seat(is_host=True)) for other in others]
     rules = engine.preset(seek.preset)
     bots = [seats.DEFAULT_BOT_LEVEL] * (rules.players - 1 - len(people))
-    settings = casual.TableSettings(seek.preset, rules, [*people, *bots], clock=DEFAULT_CLOCK if people else Clock())
-    table = casual.host_table(person, settings, origin)
+    terms = casual.TableSettings(seek.preset, rules, [*people, *bots], clock=DEFAULT_CLOCK if people else Clock())
+    table = casual.host_table(person, terms, origin)
     Seek.objects.filter(pk__in=[each.pk for each in (seek, *others)]).update(table=table, seen_at=timezone.now())
 
 

@@ -19,10 +19,10 @@ from tournaments.clubs.views.rendering import render_club_page
 def new_challenge(request: SignedInRequest, player_id: int) -> HttpResponse:
     user, player = request.user, find_player(player_id)
     access = require(user, player.club, Power.PLAY)
-    if player.user != user and (existing := challenges.find_open_challenge(user, player)):
+    if existing := challenges.find_open_challenge(user, player):
         return redirect(existing)
     earlier = challenges.between(user, player)
-    last = earlier.last() if player.user != user else None
+    last = earlier.last()
     form = ChallengeForm(post_data(request), player, initial={"preset": last.preset} if last else {})
     obstacle = ""
     try:
@@ -32,7 +32,7 @@ def new_challenge(request: SignedInRequest, player_id: int) -> HttpResponse:
     if not obstacle and form.is_valid():
         with refusals_as_form_errors(form):
             return redirect(challenges.challenge_player(user, player, form.terms(), origin_of(request)))
-    block = earlier.filter(challenger__user=player.user_id, opponent__user=user, state=Challenge.State.BLOCKED).first()
+    block = earlier.filter(opponent__user=user, state=Challenge.State.BLOCKED).first()
     context = {"player": player, "form": form, "obstacle": obstacle, "own_block": block}
     return render_club_page(request, access, "games/matchmaking/new_challenge.html", **context)
 
@@ -49,6 +49,7 @@ def show_challenge(request: SignedInRequest, challenge_id: int) -> HttpResponse:
         return redirect(challenge.table)
     is_sender = challenge.challenger.user == user
     other = challenge.opponent if is_sender else challenge.challenger
+    player = challenges.player_of(other)
     return render_club_page(
         request,
         require(user, challenge.challenger.club, Power.PLAY),
@@ -57,7 +58,7 @@ def show_challenge(request: SignedInRequest, challenge_id: int) -> HttpResponse:
         game=engine.PRESETS[challenge.preset].title,
         has_partners=challenges.terms_of(challenge).rules.players > 2,
         is_sender=is_sender,
-        player=(player := challenges.player_of(other)),
+        player=player,
         other=player or other.user,
     )
 

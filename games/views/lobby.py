@@ -20,9 +20,10 @@ def show_lobby(request: HttpRequest) -> HttpResponse:
     person = participants.from_request(request)
     own = sorted(lobby.describe_tables(person, lobby.own_tables(person)), key=lobby.by_urgency)
     to_continue = [links.link_to(listing) for listing in own[:1] if listing.has_begun]
+    waiting = seeks.count_waiting(person) if person.may_host else []
     context = {
         "calls": to_continue + (links.challenge_links(person.user) if person.user else []),
-        "waiting": [(name, engine.PRESETS[name], count) for name, count in seeks.count_waiting(person)],
+        "waiting": [(name, engine.PRESETS[name], count) for name, count in waiting],
         "may_host": person.may_host,
         "is_full": not capacity.has_room_for_casual(),
         "clubs": joined_clubs(person.user) if person.user else [],

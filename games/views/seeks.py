@@ -17,12 +17,9 @@ def find_game(request: HttpRequest) -> HttpResponse:
     admission.require_host(request)
     person, data = participants.from_request(request), post_data(request)
     initial = {"preset": (data or request.GET).get("preset")}
-    if data is not None and person.user is None and "name" not in data:
-        # The lobby's buttons send only the game, so a guest who has not yet given a name is asked for one.
-        data = data.copy()
-        data["name"] = person.guest_name
-        data = data if person.guest_name else None
-    form = SeekForm(data, person, initial=initial)
+    # The lobby's buttons send only the game, so a guest who has not yet given a name is asked for one.
+    is_nameless = not (person.user or person.guest_name)
+    form = SeekForm(None if is_nameless and "name" not in request.POST else data, person, initial=initial)
     if form.is_valid():
         with refusals_as_form_errors(form):
             person = admission.admit_person(request, form.cleaned_data.get("name", ""))

@@ -76,7 +76,7 @@ function face(rank, suit) {
 
 export function drawCard(card) {
   const [rank, suit] = card;
-  const index = rank === "T" ? { x: 21, "letter-spacing": -2.5 } : { x: 18 };
+  const index = rank === "T" ? { class: "ten", x: 21, "letter-spacing": -2.5 } : { x: 18 };
   return svg(
     "svg",
     { class: `card suit-${suit}`, viewBox: "0 0 100 140", role: "img", "aria-label": cardName(card) },

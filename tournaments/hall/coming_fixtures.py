@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Model, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -26,7 +26,7 @@ class Fixture(NamedTuple):
     against: str = ""
 
 
-def coming_fixtures(player: Player, shown: Collection[Match | Competition] = ()) -> list[Fixture]:
+def coming_fixtures(player: Player, shown: Collection[Model] = ()) -> list[Fixture]:
     """Return a player's next fixtures, soonest first, leaving out those that their page has already shown."""
     since = timezone.now() - _GRACE
     matches = player_matches(player).filter(state__in=[Match.State.WAITING, Match.State.READY])

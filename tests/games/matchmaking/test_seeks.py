@@ -110,8 +110,8 @@ def test_a_guest_is_asked_for_a_name_and_needs_an_account_on_a_site_by_invitatio
     assert ("Your name" in asked, 'value="pitch" selected' in asked, 'class="error"' in asked) == (True, True, False)
     assert guest.post("/play/find/", {"preset": "poker", "name": "Ann"}).status_code == 200
     assert guest.post("/play/find/", {"preset": "pitch", "name": "Ann"}).url == "/play/waiting/"
-    assert guest.post("/play/find/", {"preset": "don"}).url == "/play/waiting/"
-    assert list(Seek.objects.values_list("preset", "guest_name")) == [("don", "Ann")]
+    assert guest.post("/play/find/", {"preset": "yorkshire"}).url == "/play/waiting/"
+    assert list(Seek.objects.values_list("preset", "guest_name")) == [("yorkshire", "Ann")]
     settings.SIGNUP = "invite"
     assert guest.post("/play/find/", {"preset": "pitch"}).status_code == 403
 

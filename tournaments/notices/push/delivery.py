@@ -61,14 +61,17 @@ def _send_due(service: str) -> None:
     # pywebpush is slow to load, so only a process that has something to send loads it.
     from tournaments.notices.push import transport
 
-    waiting = due_messages().filter(subscription__service=service).order_by("due_at", "pk")
-    waiting = waiting.select_related("notice__club", "subscription__user", "subscription__player__club")
     with transport.open_connection() as http:
         # Each message is read just before it is sent, since its owner may have signed out while the last one went.
-        while message := waiting.first():
+        while message := _next_message(service):
             cache.touch(_lock_key(service), _CLAIM_SECONDS)
             if _claim(message):
                 retries.attempt("notices.push", message.pk, _deliver, http, message)
+
+
+def _next_message(service: str) -> PushMessage | None:
+    due = due_messages().filter(subscription__service=service).order_by("due_at", "pk")
+    return due.select_related("notice__club", "subscription__user", "subscription__player__club").first()
 
 
 def _claim(message: PushMessage) -> bool:
@@ -83,7 +86,7 @@ def _deliver(http: "requests.Session", message: PushMessage) -> None:
     subscription, seconds_left = message.subscription, int((message.expires_at - timezone.now()).total_seconds())
     row = PushMessage.objects.filter(pk=message.pk).exclude(due_at=None)
     club = subscription.player.club if subscription.player else message.notice and message.notice.club
-    if seconds_left <= 0 or (club and club.is_closed):
+    if seconds_left <= 0 or (club and club.is_closed and message.kind != Notice.Kind.ACCESS):
         row.update(due_at=None, text="")
         return
     if not (services.find_service(subscription.endpoint) and subscriptions.is_current(subscription)):
