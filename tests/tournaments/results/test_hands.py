@@ -16,6 +16,7 @@ from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
 from tournaments.results import reports
 from tournaments.results.match_score import GameScore, Score
+from tournaments.results.win_chances import estimate_chances
 
 SETBACK = {"preset": "setback", "match_rule": MatchRule("hands", 8)}
 
@@ -217,3 +218,11 @@ def test_the_pages_show_points_and_nothing_that_does_not_apply(cast):
         assert [words for words in ("ang jack", "to 11", "Games won", "50%") if words in page] == [], path
     assert "The game is 8 hands, with no target." in browser.get(f"{event}rules/").text
     assert "was hung" not in browser.get(pad).text
+
+
+def test_chances_are_shown_only_once_the_ratings_differ(cast):
+    field = cast.players("AB")
+    (match,) = matches_of(cast.started(field, **SETBACK))
+    assert estimate_chances(match) is None
+    cast.friendly(*field)
+    assert [round(side.chance, 2) for side in estimate_chances(match).sides] == [0.55, 0.45]
