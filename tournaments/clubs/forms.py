@@ -42,7 +42,8 @@ class TypedTextField(forms.CharField):
         self.limit = limit
         widget = forms.Textarea({"rows": rows}) if rows > 1 else forms.TextInput()
         help_text = f"{help_text} Up to {limit:,} characters.".strip()
-        super().__init__(**{"required": False} | options, widget=widget, help_text=help_text)
+        options.setdefault("required", False)
+        super().__init__(**options, widget=widget, help_text=help_text)
 
     def clean(self, value: Any) -> str:
         try:
