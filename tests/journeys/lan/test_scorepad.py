@@ -115,7 +115,7 @@ def test_a_match_is_kept_with_no_connection_and_outlives_a_reload(hall, person):
 def test_in_a_secure_context_the_reload_button_works_with_the_site_down(hall, person, laptop):
     match = hall.match()
     pad = Pad(person("Ann", site=laptop, phone=True), hall.link_of(match.ann))
-    pad.page.evaluate("navigator.serviceWorker.ready")
+    pad.page.wait_for_function("() => navigator.serviceWorker.controller?.scriptURL.includes('scorepad')")
     laptop.kill("serve")
     try:
         pad.count(high=ANN, low=BO, game=ANN)
