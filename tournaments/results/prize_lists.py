@@ -40,7 +40,7 @@ class PrizeList(NamedTuple):
     @property
     def heading(self) -> str:
         """What the rows' figure is."""
-        return "Hang jacks" if self.key.endswith("hang_jacks") else "Won"
+        return "Hung" if self.key.endswith("hang_jacks") else "Won"
 
     @property
     def parts(self) -> list[list[PrizeRow]]:
@@ -82,7 +82,7 @@ def prize_lists(competitions: Iterable[Competition]) -> list[PrizeList]:
     records: dict[str, dict[tuple[tuple[int, ...], str], _Record]] = {"pair": {}, "player": {}}
     for names, entry_id, figures in _load_sides(competitions):
         team = teams.get(entry_id, "")
-        groups = [("player", (player,)) for player in names if by_player]
+        groups: list[tuple[str, tuple[int, ...]]] = [("player", (player,)) for player in names if by_player]
         if len(names) == 2:
             groups.append(("pair", tuple(names)))
         for kind, players in groups:

@@ -50,6 +50,9 @@ def test_pairs_and_players_are_ranked_with_ties_shared_on_every_page(cast):
         assert re.search(
             r"Most hang jacks, by pair.*?D1 &amp; D2.*?<b>3</b>", desk.get(f"{path}/{page}").text, re.DOTALL
         )
+    cast.tasks.run()
+    latest = re.search(r"Latest results.*?</section>", desk.get(f"{path}/screen/").text, re.DOTALL)[0]
+    assert re.findall("<b>(.*?)</b>", latest) == ["1–2", "5", "1"]
     lines = cast.browser(None).get(f"{path}/prize-lists.csv").content.decode("utf-8-sig").splitlines()
     assert lines[:2] == ["list,place,name,team,total,games played", '"Most games, by pair",1,A1 & A2,A,2,3']
     first = cast.api(cast.member).ok("GET", f"{path}/prize-lists")["items"][0]

@@ -71,7 +71,9 @@ class _LinesForm(forms.Form):
                 field.initial = stored[at] if stored and (any(stored) or name == "games") else None
                 field.widget.attrs["aria-label"] = f"{title}, {side}, {heading.lower()}"
             chosen = line.line_up_ids[at] if line else seated[at]
-            for seat in range(side_size(self.cards.competition)) if picker else ():
+            if picker is None:
+                continue
+            for seat in range(side_size(self.cards.competition)):
                 player = self.fields[f"player_{key}_{at}_{seat}"] = deepcopy(picker)
                 player.initial = chosen[seat] if seat < len(chosen) else None
                 player.widget.attrs["aria-label"] = f"{title}, {side}, player {seat + 1}"

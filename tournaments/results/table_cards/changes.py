@@ -82,13 +82,12 @@ def set_totals(
     """Make these the match's only lines of totals, in one step. The tables in `replacing` also lose their games."""
     with _changing(actor, match, later) as cards:
         require_unchanged(seen, totals_fingerprint(cards), "The cards")
-        stored = {line.pk: line for line in cards.lines if line.is_total}
         kept, now = {row.line_id for row in totals}, timezone.now()
         for line in cards.lines:
             if line.pk not in kept if line.is_total else line.table in replacing:
                 _remove(actor, cards, line)
         for index, (table, score, line_id) in enumerate(totals):
-            line = stored.pop(line_id or 0, None) or _new_line(cards, table, now, is_total=True)
+            line = find_line(cards, line_id) if line_id else _new_line(cards, table, now, is_total=True)
             try:
                 _write(actor, cards, line, score)
             except Invalid as refusal:

@@ -40,7 +40,7 @@ def require_table(competition: Competition, table: int) -> None:
 
 def validate_line(match: Match, score: TableScore, is_total: bool, squads: Sequence[Mapping[int, Player]]) -> None:
     """Refuse a line that could not have happened. `squads` holds the players whom it may name for each side."""
-    competition, sides, played = match.stage.competition, match.sides.all(), sum(score.games)
+    competition, sides, played = match.stage.competition, list(match.sides.all()), sum(score.games)
     for name, figures in score:
         if figures is not None and len(figures) != len(sides):
             raise Invalid(f"Give {name.replace('_', ' ')} for each of the {len(sides)} sides.", name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from tournaments.models import CardLine, Match
 from tournaments.results.cards import CardGame
@@ -40,7 +41,7 @@ def split_by_table(cards: MatchCards, score: Score, results: list[list[SideScore
         for line, hung in games_with_hang_jacks(cards.counted).items()
     ]
     if has_rest := bool(any(other_games) or other_points):
-        rest = zip(cards.sides, other_games, other_points or [None] * len(other_games), strict=True)
+        rest = zip_longest(cards.sides, other_games, other_points or ())
         split.append([SideScore(entry_id=side.entry_id, line_up=[], games=won, points=pts) for side, won, pts in rest])
     if totals:
         in_games = [sum(sides[at].hang_jacks or 0 for sides in split) for at in range(len(totals))]

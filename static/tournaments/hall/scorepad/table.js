@@ -83,13 +83,14 @@ function drawPairs(record) {
 
 const selectsOf = (side) => [...byId("pairs-form").querySelectorAll(`select[data-side="${side}"]`)];
 
-/** Returns what to show beside a saved mark: a tag that says what became of it, and a link to correct it. */
+/** Returns what to show with a saved mark: a `tag` that says what became of it, and a `link` to correct it. */
 export function markExtras({ card }, tap) {
   const { tag, line } = card.marks[tap.id] ?? {};
   const link = { class: "button small quiet", href: `../../../cards/${line}/` };
-  return [tag && html("span", { class: "tag" }, tag), line && card.mayCorrect && html("a", link, "Correct")].filter(
-    Boolean,
-  );
+  return {
+    tag: tag ? [" ", html("span", { class: "tag" }, tag)] : null,
+    link: line && card.mayCorrect ? html("a", link, "Correct") : null,
+  };
 }
 
 /** Connects the table's own controls. `tap` queues a tap, and `redraw` draws the page again. */

@@ -67,7 +67,7 @@ function describe(rules, state, lines) {
     const hand = rules.hands ? `Hand ${(before?.hands ?? 0) + 1}. ` : "";
     const call = game && `${verdict(rules, names, pad.games)}${game.scores ? `, ${dashed(game.scores)}` : ""}`;
     const text = tap.won === undefined ? hand + inWords(rules, labels, tap, pad.added) : "";
-    return { text, call, isUnsent, extras: state.card ? markExtras(state, tap) : [] };
+    return { text, call, isUnsent, ...(state.card && markExtras(state, tap)) };
   });
 }
 
@@ -77,13 +77,13 @@ function verdict(rules, names, games) {
   return `${rules.hands ? "Match" : `Game ${games.length}`} to ${names[winner]}`;
 }
 
-function row({ text, call, isUnsent, extras }) {
+function row({ text, call, isUnsent, tag, link }) {
   return html(
     "li",
     { class: "row" },
-    html("span", { class: "grow" }, call && html("strong", {}, text ? `${call}. ` : call), text),
+    html("span", { class: "grow" }, call && html("strong", {}, text ? `${call}. ` : call), text, tag),
     isUnsent && html("span", { class: "tag draft" }, "Not sent"),
-    extras,
+    link,
   );
 }
 
