@@ -57,7 +57,7 @@ def bodies(rows, players):
         "POST /matches/{id}/result/preview": {"by_game": [{"points": [14, 3]}]},
         "POST /matches/{id}/reports": {"absent": [them]},
         "POST /matches/{id}/cards/lines": {"table": 2, "games": [0, 1], "line_ups": sides},
-        "PUT /matches/{id}/cards/lines/{line}": {"games": [0, 1], "hang_jacks": [0, 0], "points": [3, 14]},
+        "PUT /matches/{id}/cards/lines/{line}": {"games": [0, 1], "hang_jacks": [0, 0], "line_ups": sides},
         "PUT /matches/{id}/cards/totals": {"totals": [{"table": 2, "games": [2, 1], "line_ups": sides}]},
         "POST /matches/{id}/cards/held": {"count": True},
         "POST /matches/{id}/confirm": {"entry": them},

@@ -112,13 +112,21 @@ class Scene:
         return rows | {"deduction": organiser_changes.deduct_points(cast.owner, us, 1, "Late")}
 
     def _table_cards(self):
-        cast = self.cast
-        event = cast.draft(entry_kind="team", tables=2, match_rule=MatchRule("race-to", 3))
-        for seed, team in enumerate(cast.club.teams.filter(name__in=["Us", "Them"]).order_by("pk"), 1):
-            registration.enter(cast.owner, event, [], team=team, seed=seed)
-        drafts.publish_draw(cast.owner, event)
-        (match,) = matches_of(event)
-        return {"cards": match, "line": card_changes.add_game(self.captain, match, 1, TableScore(games=[1, 0]))}
+        """Make two timed matches with a game on their cards. One also has a held game, and the other was stopped."""
+        cast, matches = self.cast, []
+        for _ in range(2):
+            event = cast.draft(entry_kind="team", tables=2, match_rule=MatchRule("timed"))
+            for seed, team in enumerate(cast.club.teams.filter(name__in=["Us", "Them"]).order_by("pk"), 1):
+                registration.enter(cast.owner, event, [], team=team, seed=seed)
+            drafts.publish_draw(cast.owner, event)
+            matches += matches_of(event)
+        match, stopped = matches
+        line, held, _ = (
+            card_changes.add_game(self.captain, each, 1, TableScore(games=[1, 0])) for each in (match, *matches)
+        )
+        match.card_lines.filter(pk=held.pk).update(held=True)
+        cast.enter(stopped, absent=[stopped.sides.all()[1].entry_id])
+        return {"cards": match, "line": line, "stopped": stopped}
 
     def _seasons(self):
         cast, next_week = self.cast, timezone.now() + timedelta(days=7)
