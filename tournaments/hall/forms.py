@@ -9,7 +9,7 @@ from core.stale_pages import EditForm
 from tournaments.clubs.choice_fields import LongSelect, row_choice_field
 from tournaments.hall.desk import MAX_MINUTES, MAX_TABLES
 from tournaments.hall.table_changes import Place
-from tournaments.models import Competition
+from tournaments.models import Competition, Hall
 
 
 class HallForm(EditForm):
@@ -18,6 +18,14 @@ class HallForm(EditForm):
         label="Minutes for a match", help_text="Empty for no timer.", min_value=1, max_value=MAX_MINUTES, required=False
     )
     check_in_open = forms.BooleanField(label="Players can check in by their own links", initial=True, required=False)
+
+    def __init__(self, data: QueryDict | None, competition: Competition) -> None:
+        saved = Hall.objects.filter(competition=competition).values(*self.declared_fields).first()
+        super().__init__(data, initial=dict(saved or {}))
+        if (size := competition.options.tables) > 1:
+            at_once = competition.entries.filter(waiting=False, withdrew_in=None).count() // 2
+            enough = f" With {at_once * size}, all {at_once} matches of a round play at once." if at_once > 1 else ""
+            self.fields["tables"].help_text = f"Each match takes {size} tables in a row.{enough}"
 
 
 class ShareForm(forms.Form):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
-from django.db.models import Exists, F, Max, OuterRef, QuerySet
+from django.db.models import Case, Exists, F, Max, OuterRef, QuerySet, When
 from django.utils import timezone
 
 from core.errors import Invalid
@@ -69,11 +69,15 @@ def calls_in_room(halls: Sequence[Hall]) -> QuerySet[Call]:
 
 
 def load_queue(hall: Hall) -> list[WaitingMatch]:
-    """Return the matches that are waiting for a table: interrupted ones first, then by stage, round and number."""
+    """Return the matches that are waiting for a table: interrupted ones first, and then in order of play.
+
+    A knockout and its consolation go round by round together, so that the consolation does not wait for the final.
+    """
     seated = active_calls(hall).filter(match=OuterRef("pk"))
     matches = Match.objects.filter(~Exists(seated), stage__competition=hall.pk, state=Match.State.READY, online=False)
     was_at, queue = {call.match_id: call.table for call in _interrupted_calls([hall])}, []
-    matches = matches.order_by("stage__number", "round", "number")
+    phase = Case(When(stage__number__in=[2, 3], then=1), default=0)
+    matches = matches.order_by(phase, "round", "stage__number", "number")
     for match in matches.prefetch_related("sides__entry", "sides__partner"):
         entries = match_entries(match)
         ids = frozenset(entry.pk for entry in entries)
@@ -175,7 +179,8 @@ def _assign_tables(halls: Sequence[Hall]) -> dict[int, Block]:
         return {}
     latest = dict(Call.objects.filter(hall__in=halls).order_by().values_list("hall").annotate(Max("pk")))
     queues = []
-    for hall in sorted(halls, key=lambda hall: latest.get(hall.pk, 0)):
+    running = (hall for hall in halls if hall.competition.state == Competition.State.RUNNING)
+    for hall in sorted(running, key=lambda hall: latest.get(hall.pk, 0)):
         # A break stops new matches, but an interrupted match may resume.
         if not hall.held or _interrupted_calls([hall]).exists():
             waiting = [queued for queued in load_queue(hall) if queued.was_at or not hall.held]

@@ -169,6 +169,7 @@ class TestASpreadsheetAsTheDraw:
             ("3,A,B,,\n3,C,F,,\n3,D,E,,\n", 2, "Row 8, column B (side a): A v B is a rematch"),
             ("3,B,C,,\n3,B,F,,\n3,D,E,,\n", 2, "Row 9, column A (round): B already has a match in round 3"),
             (LAST_ROUND + "4,A,D,,\n", 2, "has rounds 1 to 3"),
+            (LAST_ROUND.replace("E", "Ee"), 2, "Row 10: “Ee” has 1 match in the file, and others have 3"),
             (LAST_ROUND, 3, "does not show which are the 3 groups"),
         ],
     )

@@ -3,8 +3,9 @@
 import pytest
 
 from core.errors import Conflict, Invalid
-from tests.support.cast import entry_named, match_between
+from tests.support.cast import entry_named, match_between, matches_of
 from tests.support.concurrency import run_concurrently
+from tests.tournaments.competitions.scenes import enter_together
 from tests.tournaments.hall.scenes import at_tables, floor_of, in_a_hall, under_way
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, team_line_ups
@@ -108,6 +109,23 @@ def test_time_is_called_on_the_matches_that_the_board_showed_and_can_be_taken_ba
         table_changes.call_time(cast.owner, under_way(cast, cast.players("EF"), 1))
 
 
+def test_a_consolation_does_not_wait_for_the_final(cast):
+    event = under_way(
+        cast,
+        cast.players(6),
+        1,
+        format="round-robin",
+        rounds=1,
+        places=(1, 4),
+        consolation=True,
+        match_rule=MatchRule("race-to", 3),
+    )
+    enter_together(cast, {match: [3, lost] for lost, match in enumerate(matches_of(event, stage__number=1))})
+    enter_together(cast, {match: [3, 0] for match in matches_of(event, stage__number=2, round=1)})
+    cast.tasks.run()
+    assert [table.match.stage.number for table in floor_of(event).seated] == [3]
+
+
 class TestSharing:
     def test_two_events_take_turns_at_one_table(self, cast):
         main = under_way(cast, cast.players("ABC"), 1, format="round-robin")
@@ -123,7 +141,7 @@ class TestSharing:
         main = team_event(cast, "AB", 4)
         plate = sharing_with(cast, main, [cast.club.players.get(name="A1"), *cast.players("XYZ")])
         assert (at_tables(plate), reasons(plate)) == ({3: "X v Y"}, ["Waits for A1 to finish at tables 1–2"])
-        assert "In use there: 1–2." in page_of(cast, plate, "board")
+        assert "In use there: tables 1–2." in page_of(cast, plate, "board")
         with pytest.raises(Conflict, match="A1 cannot be called"):
             table_changes.place_match(cast.owner, match_between(plate, "A1", "Z"), 4)
         cast.beat(main, "A", "B")

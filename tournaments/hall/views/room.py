@@ -15,7 +15,7 @@ from tournaments.competitions.setup import open_competition
 from tournaments.hall import desk, rooms, sharing, table_changes
 from tournaments.hall.floor import Floor
 from tournaments.hall.forms import HallForm, PlaceForm, ShareForm
-from tournaments.models import Competition, Hall, Match
+from tournaments.models import Call, Competition, Hall, Match
 
 _MAX_EVENTS_OFFERED = 50
 
@@ -23,7 +23,7 @@ _MAX_EVENTS_OFFERED = 50
 @login_required
 def hall_settings(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = open_competition(request.user, competition_id, Power.ORGANISE)
-    form = HallForm(post_data(request), initial=_saved_settings(competition))
+    form = HallForm(post_data(request), competition)
     if form.is_valid():
         with refusals_as_form_errors(form):
             desk.set_up_hall(request.user, competition, **form.cleaned_data)
@@ -41,7 +41,7 @@ def share(request: SignedInRequest, competition_id: int) -> HttpResponse:
             sharing.share_tables(request.user, competition, form.cleaned_data["event"].pk)
             messages.success(request, f"{competition} now shares tables with {form.cleaned_data['event']}.")
             return _back_to_hall(competition)
-    return _settings_page(request, access, competition, HallForm(initial=_saved_settings(competition)), form)
+    return _settings_page(request, access, competition, HallForm(None, competition), form)
 
 
 @login_required
@@ -74,10 +74,6 @@ def place_match(request: SignedInRequest, match_id: int) -> HttpResponse:
     return render_club_page(request, access, "tournaments/hall/place_match.html", **context)
 
 
-def _saved_settings(competition: Competition) -> dict[str, object]:
-    return dict(Hall.objects.filter(competition=competition).values("tables", "minutes", "check_in_open").first() or {})
-
-
 def _offered_events(competition: Competition) -> list[Competition]:
     return list(sharing.events_to_share_with(competition)[:_MAX_EVENTS_OFFERED])
 
@@ -90,10 +86,7 @@ def _settings_page(
     request: SignedInRequest, access: Access, competition: Competition, form: HallForm, share_form: ShareForm
 ) -> HttpResponse:
     hall = Hall.objects.filter(competition=competition).first()
-    at_once = competition.entries.filter(waiting=False, withdrew_in=None).count() // 2
-    if (size := competition.options.tables) > 1:
-        enough = f" With {at_once * size}, all {at_once} matches of a round play at once." if at_once > 1 else ""
-        form.fields["tables"].help_text = f"Each match takes {size} tables in a row.{enough}"
+    others = sharing.events_to_share_with(competition)
     return render_club_page(
         request,
         access,
@@ -101,7 +94,9 @@ def _settings_page(
         competition=competition,
         form=form,
         share_form=share_form,
-        can_share=sharing.events_to_share_with(competition).exists() or share_form.is_bound,
+        can_share=others.exists() or share_form.is_bound,
+        # If another event is at its tables now, sharing is likely, and overlooking it would give tables twice.
+        share_first=hall is None and Call.objects.filter(hall__competition__in=others, ended_at=None).exists(),
         shared_with=rooms.other_events(hall, rooms.halls_in_room(hall)) if hall else [],
         has_hall=hall is not None,
     )
