@@ -7,12 +7,18 @@ outcome.setAttribute("role", "status");
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-chat]");
   if (!button) return;
-  const box = Object.assign(document.createElement("textarea"), { value: button.dataset.chat, readOnly: true, rows: 8 });
+  const box = Object.assign(document.createElement("textarea"), {
+    value: button.dataset.chat,
+    readOnly: true,
+    rows: 8,
+  });
   box.setAttribute("aria-label", "The text to copy");
   (button.closest("[data-live]") ?? button.parentElement).after(outcome);
   const isCopied = await copy(box);
   const line = Object.assign(document.createElement("p"), { className: "notice" });
-  line.textContent = isCopied ? "Copied. Paste it into your chat." : "This browser would not copy it. Copy it from here.";
+  line.textContent = isCopied
+    ? "Copied. Paste it into your chat."
+    : "This browser would not copy it. Copy it from here.";
   outcome.replaceChildren(line, ...(isCopied ? [] : [box]));
   if (isCopied) button.focus({ preventScroll: true });
   else box.select();

@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.journeys.accessibility import accessibility_faults
+
 
 @pytest.mark.slow
 def test_the_fixtures_are_copied_on_plain_http_and_the_longest_poster_fills_one_page(hall, person, site):
@@ -16,6 +18,7 @@ def test_the_fixtures_are_copied_on_plain_http_and_the_longest_poster_fills_one_
     assert page.evaluate("navigator.clipboard") is None
     olive.press("Copy the fixtures")
     expect(page.get_by_text("Copied. Paste it into your chat.")).to_be_visible()
+    assert accessibility_faults(page) == []
     page.goto(f"{path}settings/")
     box = page.get_by_label("Description")
     box.fill("")

@@ -12,7 +12,7 @@ class CompanyForm(forms.Form):
     """Asks for a partner or a team, if the event needs one. In an event for single players it has no fields."""
 
     def __init__(self, data: QueryDict | None, competition: Competition, earlier: EntryRequest | None = None) -> None:
-        super().__init__(data, initial=earlier and {"partner": earlier.partner, "team": earlier.team})
+        super().__init__(data, initial={"partner": earlier.partner, "team": earlier.team} if earlier else None)
         if competition.entry_kind == Competition.EntryKind.TEAM:
             hint = "You will be its captain, and can add the other players later."
             self.fields["team"] = NameField(label="Your team’s name", help_text=hint)

@@ -14,7 +14,7 @@ def format_time(moment: datetime, competition: Competition) -> str:
 
 
 def when_and_where(competition: Competition) -> list[str]:
-    when = competition.starts_at and format_time(competition.starts_at, competition)
+    when = format_time(competition.starts_at, competition) if competition.starts_at else ""
     return list(filter(None, [when, competition.venue or ("Online" if competition.online else "")]))
 
 
