@@ -1,6 +1,6 @@
 """Finds clubs for the front page, the list of clubs and the host's page."""
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from tournaments.models import Club, Player
@@ -19,7 +19,7 @@ def public_clubs() -> QuerySet[Club]:
 
 
 def featured_clubs() -> QuerySet[Club]:
-    return public_clubs().filter(listing=Listing.FEATURED).order_by("-player_count", "sort_key")
+    return public_clubs().filter(listing=Listing.FEATURED).order_by(F("player_count").desc(), "sort_key")
 
 
 def search_clubs(clubs: QuerySet[Club], sought: str | None) -> QuerySet[Club]:

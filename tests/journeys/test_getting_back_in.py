@@ -39,7 +39,7 @@ def test_a_code_that_was_made_after_signing_up_opens_the_account_on_a_new_phone(
     code = old_phone.page.locator(".recovery-code").inner_text()
     old_phone.press("I have kept it")
     expect(old_phone.page.get_by_role("heading", name="Hello, Ann Lee")).to_be_visible()
-    expect(old_phone.page.get_by_text("Get a recovery code")).to_have_count(0)
+    expect(old_phone.page.get_by_text("Get a code")).to_have_count(0)
 
     say_locked_out(new_phone)
     new_phone.press("Type my code")
@@ -62,7 +62,7 @@ def test_a_link_comes_to_a_confirmed_address(person, tmp_path):
             site.ports["serve"] = port
             site.start()
             bo = person("Bo King", site=site, phone=True).sign_up()
-            bo.press("Get a recovery code")
+            bo.press("Get a code")
             bo.press("Add an address")
             bo.fill("E-mail address", "bo@example.org")
             bo.press("Save")

@@ -26,7 +26,7 @@ from tests.tournaments.accounts.scenes import OLD, is_signed_in, new_host, with_
 from tournaments.accounts import credentials
 from tournaments.clubs import join_requests, players, roles
 from tournaments.demo import sample_club
-from tournaments.models import ApiToken, Club, Membership, Player, Role, User
+from tournaments.models import ApiToken, Club, Membership, Notice, Player, Role, User
 from tournaments.models.hosting import HostAction
 
 #: The models whose rows belong to the site or to an account, and never to a club.
@@ -135,7 +135,9 @@ def test_the_sweep_removes_every_row_of_a_club_and_no_other_row(cast, wait_days)
     for club in (cast.club, sample):
         clubs.delete_club(club.memberships.get(role=Role.OWNER).user, club)
     people = User.objects.count()
+    # These belong to accounts of the scene, and not to its club.
     HostAction.objects.filter(club=None).delete()
+    Notice.objects.filter(kind="address").delete()
     with_rows = [name for name, rows in rows_by_model().items() if rows - others[name]]
 
     wait_days(30.1)

@@ -51,7 +51,7 @@ class TestPrivateLinks:
         assert (matches_of(competition)[0].state, Result.objects.count()) == ("reported", 0)
         assert {
             phone.get(f"/competitions/{competition.pk}/{page}").status_code for page in ("", "desk/", "print/links/")
-        } == {302}
+        } == {404}
 
     def test_it_takes_a_seat_online_until_it_is_replaced(self, cast):
         ann, bo = cast.players("AB")
