@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
@@ -9,7 +10,7 @@ from django.utils import timezone
 from core.errors import Conflict, Forbidden, Refusal
 from core.rate_limits import RateLimit
 from tournaments.clubs import notify, roles
-from tournaments.clubs.locking import lock_club
+from tournaments.clubs.locking import broadcast_change, lock_club_row
 from tournaments.clubs.permissions import Power, require
 from tournaments.clubs.phone_numbers import clean_phone
 from tournaments.clubs.typed_text import clean_line
@@ -55,7 +56,10 @@ def ask_to_join(user: User, club: Club, message: str = "", phone: str = "") -> J
     """
     require(user, club, Power.SEE)
     details = {"message": clean_line(message, MESSAGE_LENGTH, "message"), "phone": clean_phone(phone)}
-    with lock_club(club):
+    # A repeat changes nothing and is not rate-limited, so it must not make the club's open pages refresh.
+    with transaction.atomic():
+        lock_club_row(club.pk)
+        club.refresh_from_db()
         if require(user, club, Power.SEE).has(Power.PLAY):
             return None
         if pending := pending_request(user, club):
@@ -63,6 +67,7 @@ def ask_to_join(user: User, club: Club, message: str = "", phone: str = "") -> J
                 REQUESTS.spend(str(user.pk))
                 club.join_requests.filter(pk=pending.pk).update(**changes)
                 pending.refresh_from_db()
+                broadcast_change(club.pk)
             return pending
         if refusal := _find_refusal(user, club):
             raise refusal
@@ -70,6 +75,7 @@ def ask_to_join(user: User, club: Club, message: str = "", phone: str = "") -> J
         # Each request has an id of its own, so that an organiser's old page cannot answer a newer request.
         club.join_requests.filter(user=user).delete()
         request = club.join_requests.create(user=user, **details)
+        broadcast_change(club.pk)
         if pending_requests(club).count() <= MAX_ANNOUNCED:
             # The notice names nobody, so that a stranger cannot put words into the organisers' mail.
             text, path = f"Someone has asked to join {club}", reverse("joining:requests", args=[club.slug])

@@ -168,6 +168,14 @@ def test_joining_by_invitation_settles_a_request_unless_an_entry_waits_on_it(cas
     assert list(event.entries.get().players.all()) == [zoe.players.get()]
 
 
+def test_asking_again_or_as_a_member_makes_no_page_refresh(cast, zoe):
+    ask_to_join(zoe, cast.club, "Hello")
+    revision = Club.objects.get(pk=cast.club.pk).revision
+    for user in (zoe, cast.member):
+        ask_to_join(user, cast.club, "Hello")
+    assert Club.objects.get(pk=cast.club.pk).revision == revision
+
+
 def test_the_limits(cast, zoe, monkeypatch):
     with pytest.raises(Invalid, match="Keep this to 300 characters; it has 301"):
         ask_to_join(zoe, cast.club, "x" * 301)

@@ -159,7 +159,7 @@ def test_member_lists(cast, content, players):
 
 def test_a_member_lists_columns_are_judged_by_their_cells(cast):
     report = cast.upload("members", "Name,Number,Contact,Grade\nAnn Lee,07700 900123,ann@example.org,2").report
-    assert [column["field"] for column in report["columns"]] == ["name", "", "email", ""]
+    assert [column["field"] for column in report["columns"]] == ["name", "phone", "email", ""]
     assert cast.upload("members", "Name,Family\nAnn,Lee").report["questions"][0]["key"] == "column-1"
     assert cast.upload("members", "Name,First name,Surname\nAnn Lee,Bo,King").report["faults"] == [
         "Row 2, column C (Surname): “King” is not part of “Ann Lee”, in column A (Name)."
