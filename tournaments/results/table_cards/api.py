@@ -30,13 +30,13 @@ class TotalsAtTable(TableScore):
     table: Annotated[int, Field(strict=True, ge=1, le=99, description="The table's number in its match, from 1.")]
 
 
-class NewLine(TotalsAtTable, WithLater):
+class NewCardLine(TotalsAtTable, WithLater):
     """One game or hang jack, which is counted in finishing order. More than one game is a table's totals."""
 
     finished_at: datetime | None = Field(None, description="When one game finished. The default is now.")
 
 
-class LineCorrection(TableScore, WithLater):
+class CardLineCorrection(TableScore, WithLater):
     """The line's whole new score. A field that is left out is emptied."""
 
 
@@ -48,7 +48,7 @@ class HeldAnswer(WithLater):
     count: bool = Field(strict=True, description="True to count the held lines, and false to discard them.")
 
 
-class LineOut(Schema):
+class CardLineOut(Schema):
     id: int
     table: int
     games: list[int]
@@ -61,7 +61,7 @@ class LineOut(Schema):
     )
 
 
-class TableOut(Schema):
+class TableCardOut(Schema):
     table: int
     hall_table: int | None = Field(description="The table's number in the hall, once the match has been called.")
     games: list[int]
@@ -72,11 +72,11 @@ class CardsOut(Schema):
     games: list[int] = Field(description="What the cards add up to, in the order of the match's entries.")
     hang_jacks: list[int]
     decided: bool
-    tables: list[TableOut]
-    lines: list[LineOut] = Field(description="In the order in which they finished.")
+    tables: list[TableCardOut]
+    lines: list[CardLineOut] = Field(description="In the order in which they finished.")
 
 
-class PrizeRowOut(Schema):
+class PrizeListRowOut(Schema):
     list: str = Field(description="`pair_games`, `pair_hang_jacks`, `player_games` or `player_hang_jacks`.")
     place: int
     name: str
@@ -93,8 +93,8 @@ def get_cards(request: ApiRequest, id: int) -> dict[str, Any]:
     return _serialize_cards(open_match(request.auth, id)[1])
 
 
-@router.post("/matches/{int:id}/cards/lines", response=responses(201, LineOut) | {409: NeedsChoice})
-def add_card_line(request: ApiRequest, id: int, body: NewLine) -> Status[dict[str, Any]]:
+@router.post("/matches/{int:id}/cards/lines", response=responses(201, CardLineOut) | {409: NeedsChoice})
+def add_card_line(request: ApiRequest, id: int, body: NewCardLine) -> Status[dict[str, Any]]:
     """Add to a table's card. When scorers' lines decide the match, they become its result."""
     match, score = open_match(request.auth, id)[1], _score(body)
     if sum(body.games) > 1:
@@ -106,7 +106,7 @@ def add_card_line(request: ApiRequest, id: int, body: NewLine) -> Status[dict[st
 
 
 @router.put("/matches/{int:id}/cards/lines/{int:line}", response=responses(200, CardsOut) | {409: NeedsChoice})
-def correct_card_line(request: ApiRequest, id: int, line: int, body: LineCorrection) -> dict[str, Any]:
+def correct_card_line(request: ApiRequest, id: int, line: int, body: CardLineCorrection) -> dict[str, Any]:
     changes.correct_line(request.auth, match := open_match(request.auth, id)[1], line, _score(body), body.later)
     return _serialize_cards(match)
 
@@ -147,7 +147,7 @@ def rate_stopped_cards(request: ApiRequest, id: int) -> dict[str, Any]:
     return _serialize_cards(match)
 
 
-@router.get("/competitions/{int:id}/prize-lists", response=responses(200, list[PrizeRowOut]))
+@router.get("/competitions/{int:id}/prize-lists", response=responses(200, list[PrizeListRowOut]))
 @paginate(Pagination)
 def list_prize_rows(request: ApiRequest, id: int) -> list[dict[str, Any]]:
     """List who has the most games and hang jacks, by pair and by player. Those who are level share a place."""
