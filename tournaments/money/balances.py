@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from django.db.models import Q, QuerySet
 
+from core.errors import NotFound
 from core.stale_pages import fingerprint
-from tournaments.clubs.permissions import require_found
 from tournaments.models import Entry, PaymentShare, Player, Pot, Single, Team
 from tournaments.money.pots import entered_competitions
 
@@ -104,8 +104,10 @@ def list_balances(pot: Pot) -> list[Balance]:
 
 def find_balance(pot: Pot, key: str) -> Balance:
     """Return the balance with this key. The key of a player or a team that is in an entry gives the entry's balance."""
-    found = (each for each in list_balances(pot) if key in (each.key, *map(key_of, each.payers)))
-    return require_found(next(found, None))
+    for balance in list_balances(pot):
+        if key in (balance.key, *map(key_of, balance.payers)):
+            return balance
+    raise NotFound(f"That entry, player or team has nothing to pay in {pot.owner}. It may have been removed.")
 
 
 def single_fee(pot: Pot) -> int:

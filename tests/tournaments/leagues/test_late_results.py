@@ -1,6 +1,7 @@
 """Chasing a late result: reminders, the deduction, and the secretary's list."""
 
 import pytest
+from django.contrib.sessions.models import Session
 
 from core.errors import Conflict
 from tests.support.cast import matches_of
@@ -10,7 +11,7 @@ from tournaments.competitions.progress import organiser_changes
 from tournaments.leagues import seasons
 from tournaments.leagues.late_results import chasing
 from tournaments.leagues.scheduling import rescheduling
-from tournaments.models import Club, Deduction, Match, Notice, Outage
+from tournaments.models import Club, Deduction, Match, Notice, Outage, PushMessage, PushSubscription
 from tournaments.results import reports
 from tournaments.results.match_score import Score
 
@@ -54,6 +55,17 @@ def test_captains_are_reminded_the_next_day_at_the_deadline_and_twice_more(cast,
     later = ("2026-10-30 19:59", "2026-10-30 20:01", "2026-11-06 20:01", "2026-11-13 20:01", "2027-01-01 12:00")
     assert [len(sweep_at(moment)) for moment in later] == [0, 2, 2, 0, 0]
     assert deductions() == []
+
+
+def test_a_captain_with_no_account_is_reminded_on_the_phone_that_holds_their_link(cast, sweep_at):
+    match = matches_of(publish_season(cast, "A B", kind="player", options=ONCE).divisions[0])[0]
+    session = Session.objects.create(session_key="phone", expire_date=london("2027-01-01 00:00"))
+    PushSubscription.objects.create(session=session, player=cast.club.players.get(name="A"))
+    sweep_at("2026-10-20 23:00")
+    page = Page(cast, cast.scorer, f"/seasons/{season_of(match).pk}/outstanding/")
+    assert ("A (gets no reminders)" in page.text, "B (gets no reminders)" in page.text) == (False, True)
+    assert chasing.remind_now(cast.scorer, match) == 1
+    assert "please send the result by" in PushMessage.objects.get(key__startswith="late-").text
 
 
 def test_a_backlog_makes_one_notice_each(cast, sweep_at):

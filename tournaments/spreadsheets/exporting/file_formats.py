@@ -53,7 +53,8 @@ def write_xlsx(table: ExportTable) -> bytes:
                 return _csv_value(value)
             return value.replace(tzinfo=None, microsecond=0) if value.time() != time() else value.date()
         if isinstance(value, Decimal):
-            number_cell, places = WriteOnlyCell(sheet, value), len(str(value).partition(".")[2])
+            number_cell, places = WriteOnlyCell(sheet), len(str(value).partition(".")[2])
+            number_cell.value = value
             number_cell.number_format = f"#,##0.{'0' * places}".rstrip(".")
             return number_cell
         if not isinstance(value, str):
