@@ -29,9 +29,9 @@ from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, teams
 from tournaments.competitions.progress import organiser_changes
 from tournaments.hall import desk
-from tournaments.leagues import feeds
+from tournaments.leagues import feeds, seasons
 from tournaments.leagues.scheduling import arranging
-from tournaments.models import LateResult, Membership, Role, Series, Team, User
+from tournaments.models import LateResult, Match, Membership, Role, Series, Team, User
 from tournaments.money.balances import key_of
 from tournaments.money.prize_table import Award
 from tournaments.notices import preferences
@@ -148,7 +148,11 @@ class Scene:
         charge(cast, made["season"], 500, prizes={Award(level=1): "100%"})
         deduction = late.deductions.create(entry=made["division"].entries.first(), points=1, reason="Late")
         self.rows["balance"] = key_of(made["entry"])
-        return {"pot": pot, "payment": pay(cast, pot, made["entry"], 200), "late_deduction": deduction}
+        overdue = matches_of(made["division"])[1]
+        Match.objects.filter(pk=overdue.pk).update(starts_at=timezone.now() - timedelta(days=5))
+        seasons.change_season(cast.owner, made["season"], {"late_deduction": 1})
+        payment = pay(cast, pot, made["entry"], 200)
+        return {"pot": pot, "payment": payment, "late_deduction": deduction, "overdue": overdue}
 
     def _records(self):
         cast, players = self.cast, self.players
