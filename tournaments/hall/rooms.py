@@ -30,7 +30,7 @@ def overlapping_entries(halls: Sequence[Hall]) -> dict[int, set[int]]:
     if len(halls) < 2:
         return {}
     entries = Entry.objects.filter(competition__in=[hall.pk for hall in halls], waiting=False)
-    by_member, overlaps = defaultdict(set), defaultdict(set)
+    by_member, overlaps = defaultdict(set), defaultdict[int, set[int]](set)
     for entry, team, player in entries.values_list("pk", "team", "players"):
         for member in (("team", team), ("player", player)):
             if member[1]:

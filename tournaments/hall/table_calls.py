@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Case, Exists, F, Max, OuterRef, QuerySet, When
 from django.utils import timezone
 
-from core.errors import Invalid
+from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
@@ -123,7 +123,8 @@ def hold_calls(actor: User, competition: Competition, held: bool) -> None:
     """Stop or resume calling new matches, for a break."""
     require(actor, competition.club, Power.ORGANISE)
     with lock_club(competition.club):
-        Hall.objects.filter(competition=competition).update(held=held)
+        if not Hall.objects.filter(competition=competition).update(held=held):
+            raise Conflict(f"{competition} is not being run in a hall.")
         call_to_tables(competition)
 
 

@@ -15,7 +15,7 @@ from tournaments.pairing.seeding import deal_groups
 def chosen_groups(competition: Competition) -> dict[int, int]:
     """Return the group of each entry that an organiser has placed, by entry id."""
     placed = competition.entries.filter(group_by_hand__lte=competition.options.groups)
-    return dict(placed.values_list("pk", "group_by_hand"))
+    return {pk: group for pk, group in placed.values_list("pk", "group_by_hand") if group}
 
 
 def require_groups(competition: Competition) -> None:
