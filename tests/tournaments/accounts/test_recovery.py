@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from core.errors import NotFound
+from core.sockets import threads
 from overview.hosting import accounts
 from tests.security.sockets import open_in_process
 from tests.support.pages import Page
@@ -184,7 +185,8 @@ def test_a_code_is_offered_until_there_is_a_way_back_in(cast, member, settings, 
 
 
 @pytest.mark.parametrize("way", ["code", "link"])
-def test_getting_back_in_ends_every_other_access(cast, member, way, settings):
+def test_getting_back_in_ends_every_other_access(cast, member, way, settings, request):
+    request.addfinalizer(threads.close_pools)
     settings.CHANNEL_LAYERS = {"default": {"BACKEND": "core.sockets.layers.InProcessLayer"}}
     thief, token = cast.browser(member), credentials.issue_token(member)
     code, link = recovery_codes.make_code(member), reset_links.make_link(member)
