@@ -7,8 +7,8 @@ export default [
   esx.configs["flat/restrict-to-es2022"],
   {
     languageOptions: { ecmaVersion: 2022 },
-    // The big screen checks that wakeLock is there before it asks for it.
-    settings: { "es-x": { aggressive: true }, polyfills: ["navigator.wakeLock"] },
+    // The big screen and the switch for push check that these are there before they use them.
+    settings: { "es-x": { aggressive: true }, polyfills: ["navigator.wakeLock", "Notification"] },
     rules: {
       // Safari 15.4 has this although it is newer than ES2022.
       "es-x/no-array-prototype-findlast-findlastindex": "off",

@@ -6,6 +6,7 @@ import pytest
 
 from core.errors import Conflict, Forbidden, Invalid, NotFound, RateLimited
 from games import rate_limits
+from games.demo import add_sample_games
 from games.matchmaking import challenges
 from games.matchmaking.challenges import Terms
 from games.models import Challenge, Table
@@ -152,3 +153,12 @@ def test_a_challenge_survives_a_merge_and_goes_with_an_erased_player(cast, rival
     challenges.challenge_player(cast.member, cast.player_of(cast.owner), LIVE)
     privacy.anonymise(cast.owner, kept)
     assert (Challenge.objects.count(), tables_holding("zelda")) == (0, [])
+
+
+def test_the_demo_gets_one_challenge_and_one_game_however_often_it_starts(cast):
+    for user in (cast.owner, cast.member):
+        cast.player_of(user)
+    for _ in range(2):
+        add_sample_games(cast.club)
+    assert "Member challenges you Answer" in Page(cast, cast.owner, "/").text
+    assert (Challenge.objects.count(), Page(cast, cast.member, "/").html.count(">Continue<")) == (1, 1)
