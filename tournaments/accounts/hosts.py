@@ -24,7 +24,7 @@ def require_host(user: User) -> None:
 
 def first_host_path() -> str | None:
     """Return the link that makes someone the site's host, or None if the site has one."""
-    return None if _has_host() else reverse("clubs:first-organiser", args=[_signer().sign("host")])
+    return None if _has_host() else reverse("clubs:first-host", args=[_signer().sign("host")])
 
 
 def check_first_host_link(token: str) -> None:

@@ -5,7 +5,7 @@ from tournaments.clubs.views import clubs, invitations, members, news, players
 app_name = "clubs"
 urlpatterns = [
     path("join/<str:token>/", invitations.invitation, name="invitation"),
-    path("welcome/<str:token>/", invitations.first_organiser, name="first-organiser"),
+    path("welcome/<str:token>/", invitations.first_host, name="first-host"),
     path("found-a-club/", clubs.found_club, name="found"),
     path("clubs/<slug:slug>/settings/", clubs.club_settings, name="settings"),
     path("clubs/<slug:slug>/about/", news.change_about, name="about"),

@@ -19,12 +19,10 @@ from tournaments.competitions.matches import online_matches
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress.processing import process_pending
 from tournaments.competitions.setup import CompetitionSettings, create_competition
-from tournaments.demo import hosting
+from tournaments.demo import hosting, league_secretary
 from tournaments.demo.caribbean_day import add_caribbean_day
 from tournaments.demo.coming_event import announce_for_saturday
 from tournaments.demo.front_door import add_front_door
-from tournaments.demo import hosting, league_secretary
-from tournaments.demo.coming_event import announce_for_saturday
 from tournaments.demo.setback_night import add_setback_night
 from tournaments.leagues import closing, fixtures, seasons, series
 from tournaments.models import Club, Competition, Import, Match, Membership, Player, Result, Role, Season, Series, User
@@ -240,7 +238,10 @@ class _SampleClubBuilder:
         return game
 
     def _create_account(self, account: SampleAccount) -> User:
-        user = User.objects.create_user(account.username, password=account.password, name=account.name)
+        # The accounts outlive a sample club that someone has tried deleting.
+        user = User.objects.named(account.username) or User(username=account.username, name=account.name)
+        user.set_password(account.password)
+        user.save()
         Membership.objects.create(club=self.club, user=user, role=account.role)
         return user
 

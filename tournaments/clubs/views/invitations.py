@@ -38,13 +38,13 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     return _offer(request, "tournaments/clubs/invitation.html", {"invitation": invited}, accept, name)
 
 
-def first_organiser(request: HttpRequest, token: str) -> HttpResponse:
+def first_host(request: HttpRequest, token: str) -> HttpResponse:
     def accept(user: User) -> HttpResponse:
         hosts.become_first_host(user, token)
         return redirect("hosting:clubs" if Club.objects.filter(is_sample=False).exists() else "clubs:found")
 
     hosts.check_first_host_link(token)
-    return _offer(request, "tournaments/clubs/first_organiser.html", {}, accept)
+    return _offer(request, "tournaments/clubs/first_host.html", {}, accept)
 
 
 def _offer(
