@@ -13,6 +13,8 @@ from tournaments.pairing.clocks import DAY, Clock
 @transaction.atomic
 def add_sample_games(club: Club) -> None:
     """Have the sample member challenge the owner, and start a game against a bot. A later call does nothing."""
+    if club.is_closed:
+        return
     accounts = club.players.filter(user__memberships__club=club).order_by("user")
     owner = accounts.filter(user__memberships__role=Role.OWNER).first()
     member = accounts.filter(user__memberships__role=Role.MEMBER).first()
