@@ -81,6 +81,14 @@ class Table(models.Model):
     turn_seconds = models.PositiveIntegerField(default=0)
     reserve_seconds = models.PositiveIntegerField(default=0)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    #: The deals still to come, each with a `deck` (as a move's text) and a `dealer`, who counts only if the deal starts
+    #: a game. When there are none, the cards are shuffled.
+    set_deals = models.JSONField(default=list, blank=True)
+    #: If this secret is set, a bot's move depends on nothing but the secret and what the bot can see.
+    bot_seed = models.CharField(max_length=32, blank=True, default="")
+    #: The duplicate whose deals the table plays, one to a game, and the number of the deal in its first game.
+    deal_set = models.ForeignKey("games.DealSet", models.CASCADE, null=True, blank=True, related_name="tables")
+    first_deal = models.PositiveSmallIntegerField(default=1)
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     paused = models.BooleanField(default=False)

@@ -1,4 +1,6 @@
-"""Chooses a bot's move, with less thinking time when the site is busy."""
+"""Chooses a bot's move, with less thinking time when the site is busy, unless the move must be repeatable."""
+
+import hmac
 
 from django.utils import timezone
 
@@ -14,9 +16,20 @@ _TOO_LATE = 2
 
 
 def choose_action(state: TableState, seat: Seat, level: str) -> str:
+    if state.table.bot_seed:
+        return repeatable_action(state.game.view(seat.number), level, state.table.bot_seed)
     due = state.table.due_at
     waited = (timezone.now() - due).total_seconds() if due else 0
     if level == "strong" and waited >= _TOO_LATE:
         level = "club"
     bot = engine.bots.create(level, seconds=SECONDS / max(1, waited / _USUAL_WAIT))
     return str(bot.choose(state.game.view(seat.number)))
+
+
+def repeatable_action(view: engine.View, level: str, secret: str, seconds: float = SECONDS) -> str:
+    """Return the move that a bot always makes from this view, given this secret.
+
+    The bot's clock stands still, so its search stops after a count of cards, however slowly the machine runs.
+    """
+    seed = int.from_bytes(hmac.digest(secret.encode(), repr(view).encode(), "sha256"))
+    return str(engine.bots.create(level, seed=seed, seconds=seconds, clock=lambda: 0.0).choose(view))

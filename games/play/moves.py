@@ -152,7 +152,7 @@ def deal(move_numbers: Mapping[int, int]) -> None:
         _start_games([state for state in states if not state.in_game])
         deals, events = [], {}
         for state in states:
-            last, deck = state.game, _shuffler.sample(engine.PACK, len(engine.PACK))
+            last, deck = state.game, _next_deck(state.table)
             state.game = engine.new_game(last.rules, last.dealer, last.scores, last.hands_played).deal(deck)
             endings.clear_resignation_offers(state.seats)
             deals.append(Move(text=" ".join(deck), made_by=Controller.SITE))
@@ -163,15 +163,24 @@ def deal(move_numbers: Mapping[int, int]) -> None:
         saving.save_tables(states, events)
 
 
+def _next_deck(table: Table) -> list[str]:
+    """Take the table's next set deck, or shuffle the pack if it has none."""
+    return str(table.set_deals.pop(0)["deck"]).split() if table.set_deals else shuffle()
+
+
+def shuffle() -> list[str]:
+    return _shuffler.sample(engine.PACK, len(engine.PACK))
+
+
 def _start_games(states: list[TableState]) -> None:
-    """Give each table its next game. The first game's dealer is drawn at random, and each later one is a seat on."""
+    """Give each table its next game. Unless its dealer is set, the first is drawn, and each later one is a seat on."""
     if first_in_match := [state.table.match_id for state in states if state.table.match_id and not state.table.game_id]:
         queue_task("games.mark_playing", *first_in_match)
     games = []
     for state in states:
         table, rules, previous = state.table, state.game.rules, state.table.game
         dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
-        state.game = engine.new_game(rules, dealer)
+        state.game = engine.new_game(rules, table.set_deals[0]["dealer"] if table.set_deals else dealer)
         table.game_number, table.winner, table.ending = table.game_number + 1, None, ""
         games.append(Game(table=table, number=table.game_number, start=engine.record(state.game)))
         clocks.refill_reserves(state)
