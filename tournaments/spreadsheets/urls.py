@@ -8,6 +8,7 @@ from tournaments.spreadsheets.views import exports, imports
 _DOWNLOADS: dict[str, tuple[Callable[..., HttpResponse], ...]] = {
     "clubs/<slug:slug>": (exports.members, exports.results, exports.ratings),
     "competitions/<int:competition_id>": (exports.standings, exports.matches, exports.statement),
+    "series/<int:series_id>": (exports.totals,),
 }
 app_name = "spreadsheets"
 urlpatterns = [

@@ -14,6 +14,7 @@ from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
+from tournaments.leagues.series import open_series
 from tournaments.models import Club, Import, Pool
 from tournaments.models.imports import Export
 from tournaments.money import pots
@@ -21,6 +22,7 @@ from tournaments.ratings.forms import LeaderboardForm
 from tournaments.spreadsheets.exporting import export_jobs, export_tables
 from tournaments.spreadsheets.exporting.file_formats import WRITERS, ExportTable, write_csv
 from tournaments.spreadsheets.exporting.prize_lists import prize_lists_table
+from tournaments.spreadsheets.exporting.series_table import series_table
 from tournaments.spreadsheets.exporting.statements import statement_table
 from tournaments.spreadsheets.forms import ExportForm
 from tournaments.spreadsheets.importing import import_jobs
@@ -59,6 +61,12 @@ def ratings(request: HttpRequest, slug: str, ending: str) -> HttpResponse:
 def standings(request: HttpRequest, competition_id: int, ending: str) -> HttpResponse:
     competition = open_competition(current_user(request), competition_id)[1]
     return _download(competition.name, export_tables.standings_table(competition), ending)
+
+
+@require_GET
+def totals(request: HttpRequest, series_id: int, ending: str) -> HttpResponse:
+    series = open_series(current_user(request), series_id)[1]
+    return _download(series.name, series_table(series), ending)
 
 
 @require_GET
