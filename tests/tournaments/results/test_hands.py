@@ -203,6 +203,8 @@ def test_a_series_adds_up_each_players_points(cast):
     table = api.ok("GET", f"/series/{series['id']}/standings")["items"]
     assert [(row["player"], row["points"]) for row in table] == [(field[0].pk, 15), (field[1].pk, 5)]
     assert "−4" in cast.browser(None if cast.club.is_public else cast.owner).get(f"/series/{series['id']}/").text
+    exported = cast.browser(cast.owner).get(f"/series/{series['id']}/totals.csv").getvalue().decode("utf-8-sig")
+    assert exported.splitlines() == ["place,name,total,Cup,Cup", "1,A,15,12,3", "2,B,5,-4,9"]
 
 
 def test_the_pages_show_points_and_nothing_that_does_not_apply(cast):
