@@ -2,6 +2,7 @@
 
 from games.models.chat import ChatLine, Flag
 from games.models.closures import ClosurePause
+from games.models.duplicate import Contender, Deal, DealResult, DealSet, Witness
 from games.models.history import Game, Move, Outing
 from games.models.matchmaking import Challenge, Seek
 from games.models.reviews import Review
@@ -11,7 +12,11 @@ __all__ = [
     "Challenge",
     "ChatLine",
     "ClosurePause",
+    "Contender",
     "Controller",
+    "Deal",
+    "DealResult",
+    "DealSet",
     "Ending",
     "Flag",
     "Game",
@@ -22,4 +27,5 @@ __all__ = [
     "Seek",
     "Table",
     "Visit",
+    "Witness",
 ]
