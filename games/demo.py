@@ -1,7 +1,10 @@
 """Adds live play to the sample club. `tournaments.demo` cannot, because it may not import this app."""
 
+from contextlib import suppress
+
 from django.db import transaction
 
+from core.errors import Refusal
 from games.matchmaking import challenges
 from games.models import Challenge
 from games.play.participants import Person
@@ -10,14 +13,13 @@ from tournaments.models import Club, Role
 from tournaments.pairing.clocks import DAY, Clock
 
 
-@transaction.atomic
 def add_sample_games(club: Club) -> None:
     """Have the sample member challenge the owner, and start a game against a bot. A later call does nothing."""
-    if club.is_closed:
-        return
     accounts = club.players.filter(user__memberships__club=club).order_by("user")
     owner = accounts.filter(user__memberships__role=Role.OWNER).first()
     member = accounts.filter(user__memberships__role=Role.MEMBER).first()
     if owner and member and member.user and not Challenge.objects.filter(challenger__club=club).exists():
-        challenges.challenge_player(member.user, owner, challenges.Terms("seven-up", Clock(DAY), rated=True))
-        casual.play_against_bots(Person(member.user), "all-fours")
+        # The demo must start whatever its visitors have done, such as closing the club or turning challenges off.
+        with suppress(Refusal), transaction.atomic():
+            challenges.challenge_player(member.user, owner, challenges.Terms("seven-up", Clock(DAY), rated=True))
+            casual.play_against_bots(Person(member.user), "all-fours")

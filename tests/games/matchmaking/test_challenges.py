@@ -158,7 +158,8 @@ def test_a_challenge_survives_a_merge_and_goes_with_an_erased_player(cast, rival
 def test_the_demo_gets_one_challenge_and_one_game_however_often_it_starts(cast):
     for user in (cast.owner, cast.member):
         cast.player_of(user)
-    for _ in range(2):
+    for muted in (["challenge"], [], []):
+        User.objects.filter(pk=cast.owner.pk).update(muted_notices=muted)
         add_sample_games(cast.club)
     assert "Member challenges you Answer" in Page(cast, cast.owner, "/").text
     assert (Challenge.objects.count(), Page(cast, cast.member, "/").html.count(">Continue<")) == (1, 1)
