@@ -31,7 +31,7 @@ def prepare(site, olive):
     olive.fill("Name of the club", "Parish Hall")
     olive.press("Found the club")
     olive.page.goto("/account/")
-    token = site.run("token", olive.page.locator("main strong").inner_text()).stdout.strip()
+    token = site.run("token", olive.page.locator("main strong").first.inner_text()).stdout.strip()
     client = httpx.Client(base_url=f"{site.url}/api/v1", headers={"Authorization": f"Bearer {token}"}, timeout=60)
 
     def api(method, path, **body):
