@@ -3,7 +3,7 @@
 from games.models.chat import ChatLine, Flag
 from games.models.closures import ClosurePause
 from games.models.duplicate import Contender, Deal, DealResult, DealSet, Witness
-from games.models.history import Game, Move, Outing
+from games.models.history import Game, JackCount, Move, Outing
 from games.models.matchmaking import Challenge, Seek
 from games.models.reviews import Review
 from games.models.tables import Controller, Ending, Seat, Table, Visit
@@ -20,6 +20,7 @@ __all__ = [
     "Ending",
     "Flag",
     "Game",
+    "JackCount",
     "Move",
     "Outing",
     "Review",

@@ -20,9 +20,12 @@ class Game(models.Model):
     result = models.OneToOneField(Result, models.SET_NULL, null=True, blank=True, related_name="game")
     started_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, blank=True)
+    #: Whether the game's shuffles have still to be added to the `JackCount` rows. Set deals are never added.
+    awaits_jack_count = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["table_id", "number"]
+        indexes = [models.Index(fields=["id"], condition=models.Q(awaits_jack_count=True), name="uncounted_games")]
         constraints = [models.UniqueConstraint(fields=["table", "number"], name="game_numbers_are_unique")]
 
     def __str__(self) -> str:
@@ -64,6 +67,9 @@ class Move(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     guest = models.CharField(max_length=GUEST_KEY_LENGTH, blank=True)
     made_at = models.DateTimeField(auto_now_add=True)
+    #: A deal's hash is public, and its salt is as secret as its deck. The plain SQL that saves an action sets neither.
+    salt = models.CharField(max_length=32, blank=True, default="", db_default="")
+    deck_hash = models.CharField(max_length=64, blank=True, default="", db_default="")
 
     class Meta:
         ordering = ["number"]
@@ -71,3 +77,17 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"Move {self.number}"
+
+
+class JackCount(models.Model):
+    """A running total of one way in which Jacks fall, over all the site's shuffles, beside what the odds predict."""
+
+    measure = models.CharField(max_length=16, unique=True)
+    hands = models.PositiveBigIntegerField(default=0)
+    seen = models.PositiveBigIntegerField(default=0)
+    #: The mean and the variance of `seen` for a fair shuffle. They are summed, as the odds vary with the game played.
+    expected = models.FloatField(default=0)
+    variance = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return self.measure

@@ -89,6 +89,8 @@ class Table(models.Model):
     #: The duplicate whose deals the table plays, one to a game, and the number of the deal in its first game.
     deal_set = models.ForeignKey("games.DealSet", models.CASCADE, null=True, blank=True, related_name="tables")
     first_deal = models.PositiveSmallIntegerField(default=1)
+    #: Whether the table plays its preset's guided lesson.
+    is_lesson = models.BooleanField(default=False)
 
     state = models.CharField(max_length=16, choices=State, default=State.WAITING)
     paused = models.BooleanField(default=False)
@@ -102,6 +104,8 @@ class Table(models.Model):
     closing_note = models.CharField(max_length=300, blank=True)
     #: The engine's record of the present hand alone, so a move costs the same late in a game as early.
     position = models.JSONField()
+    #: The salted hash of the present hand's deck, copied from its deal so that a move need not read that row.
+    deck_hash = models.CharField(max_length=64, blank=True, default="")
     game = models.ForeignKey("games.Game", models.SET_NULL, null=True, blank=True, related_name="+")
     #: These three fields are copied from the current game, so that a move need not read its row.
     game_number = models.PositiveSmallIntegerField(default=0)

@@ -13,6 +13,7 @@ from django.utils import timezone
 import engine
 from core.after_commit import broadcast, queue_task
 from core.errors import Conflict, Invalid, Refusal
+from games.fairness import deck_hashes
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.play import attendance, bot_turns, clocks, endings, frames, narration, saving, visits
 from games.play.participants import Person
@@ -155,7 +156,9 @@ def deal(move_numbers: Mapping[int, int]) -> None:
             last, deck = state.game, _next_deck(state.table)
             state.game = engine.new_game(last.rules, last.dealer, last.scores, last.hands_played).deal(deck)
             endings.clear_resignation_offers(state.seats)
-            deals.append(Move(text=" ".join(deck), made_by=Controller.SITE))
+            text, salt = " ".join(deck), deck_hashes.new_salt()
+            state.table.deck_hash = deck_hashes.hash_deck(salt, text)
+            deals.append(Move(text=text, made_by=Controller.SITE, salt=salt, deck_hash=state.table.deck_hash))
             events[state.table.pk] = _append(state, deals[-1])
         Move.objects.bulk_create(deals)
         for state in states:
@@ -180,9 +183,13 @@ def _start_games(states: list[TableState]) -> None:
     for state in states:
         table, rules, previous = state.table, state.game.rules, state.table.game
         dealer = rules.after(engine.replay(previous.start).dealer) if previous else _shuffler.randrange(rules.players)
-        state.game = engine.new_game(rules, table.set_deals[0]["dealer"] if table.set_deals else dealer)
+        dealer = table.set_deals[0]["dealer"] if table.set_deals else dealer
+        # A lesson's table may open part of the way through its game.
+        scores, played = (state.game.scores, state.game.hands_played) if table.is_lesson else (None, 0)
+        state.game = engine.new_game(rules, dealer, scores, played)
         table.game_number, table.winner, table.ending = table.game_number + 1, None, ""
-        games.append(Game(table=table, number=table.game_number, start=engine.record(state.game)))
+        start, shuffled = engine.record(state.game), not (table.set_deals or table.deal_set_id)
+        games.append(Game(table=table, number=table.game_number, start=start, awaits_jack_count=shuffled))
         clocks.refill_reserves(state)
     for game in Game.objects.bulk_create(games):
         game.table.game = game
