@@ -24,4 +24,5 @@ def announce_for_saturday(organiser: User, event: Competition) -> None:
         venue="The Red Lion, upstairs",
         description="Bring a partner. Beginners are welcome, and there are sandwiches at nine.",
     )
-    ask_to_enter(User.objects.create_user("sample-winston", name="Winston Alleyne"), event, partner="Pearl Alleyne")
+    winston = User.objects.named("sample-winston") or User.objects.create_user("sample-winston", name="Winston Alleyne")
+    ask_to_enter(winston, event, partner="Pearl Alleyne")

@@ -33,7 +33,7 @@ def add_front_door(club: Club, organiser: User, captain: User) -> None:
         player.phone = f"+1 868 555 0{number}"
     Player.objects.bulk_update(people, ["phone"])
 
-    stranger = User.objects.create_user("sample-mavis", name="Mavis Drayton")
+    stranger = User.objects.named("sample-mavis") or User.objects.create_user("sample-mavis", name="Mavis Drayton")
     join_requests.ask_to_join(stranger, club, "I have just moved here, and I played for years at home.")
     season = Season.objects.get(league__club=club, closed_at=None, competitions__entries__team__captain__user=captain)
     Season.objects.filter(pk=season.pk).update(approves_players=True)
