@@ -1,30 +1,19 @@
 """Serves calendar feeds. A calendar app cannot sign in, so each address is signed and names the user it is for."""
 
-from collections.abc import Callable
-from datetime import UTC, timedelta
-
 from django.core import signing
-from django.db.models import F, Q, QuerySet
+from django.db.models import F
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.crypto import salted_hmac
-from icalendar import Calendar, Event, Timezone
 
 from core.errors import NotFound
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, get_access, require
-from tournaments.competitions.matches.match_queries import matches_with_sides
-from tournaments.models import Club, Competition, Entry, Match, Player, Side, Team, User
+from tournaments.models import Club, Competition, Player, Team, User
 from tournaments.models.accounts import Revocation
 
 FeedSubject = Player | Team | Competition | Club
 
 _KINDS: dict[str, type[FeedSubject]] = {"player": Player, "team": Team, "competition": Competition, "club": Club}
-_MATCH_LENGTH = timedelta(hours=2)
-_EVENT_LENGTH = timedelta(hours=3)
-#: Older matches and events are left out, so that a feed does not grow for ever.
-_MAX_AGE = timedelta(days=400)
 
 
 def feed_path(subject: FeedSubject, holder: User | None = None) -> str:
@@ -33,7 +22,7 @@ def feed_path(subject: FeedSubject, holder: User | None = None) -> str:
     A player's feed is always made for that player's own account, whatever `holder` is.
     """
     holder_id = subject.user_id if isinstance(subject, Player) else holder and holder.pk
-    value = f"{subject._meta.model_name}-{subject.pk}-{_club_of(subject).feed_version}-{holder_id or 0}"
+    value = f"{subject._meta.model_name}-{subject.pk}-{club_of(subject).feed_version}-{holder_id or 0}"
     return reverse("leagues:calendar", args=[_signer().sign(value)])
 
 
@@ -45,8 +34,8 @@ def parse_token(token: str) -> FeedSubject:
     subject = _KINDS[kind].objects.filter(pk=pk).first()
     if (
         subject is None
-        or _club_of(subject).is_closed
-        or _club_of(subject).feed_version != int(version)
+        or club_of(subject).is_closed
+        or club_of(subject).feed_version != int(version)
         or not (_can_read(subject, int(holder[0])) if holder else _is_valid_without_holder(subject))
     ):
         raise NotFound("This calendar address no longer works. Get a new one from the club’s site.")
@@ -60,22 +49,7 @@ def revoke_feeds(actor: User, club: Club) -> None:
         audit(club, actor, "link.revoked", club, "Replaced every calendar address")
 
 
-def render_calendar(subject: FeedSubject, absolute: Callable[[str], str]) -> bytes:
-    feed = Calendar(prodid="-//All Fours//Fixtures//EN", version="2.0")
-    feed.add("x-wr-calname", str(subject) if isinstance(subject, Club) else f"{subject} · {subject.club}")
-    feed.add("refresh-interval", timedelta(hours=6), parameters={"VALUE": "DURATION"})
-    for competition in _find_competitions(subject):
-        feed.add_component(_competition_event(competition, absolute(competition.get_absolute_url())))
-    for match in _find_matches(subject):
-        feed.add_component(_match_event(match, absolute(match.get_absolute_url())))
-    if not feed.subcomponents:
-        # RFC 5545 (3.6) requires at least one component, and a time zone puts nothing in the reader's calendar.
-        feed.add_component(Timezone.from_tzid("UTC"))
-    content: bytes = feed.to_ical()
-    return content
-
-
-def _club_of(subject: FeedSubject) -> Club:
+def club_of(subject: FeedSubject) -> Club:
     return subject if isinstance(subject, Club) else subject.club
 
 
@@ -83,7 +57,7 @@ def _can_read(subject: FeedSubject, holder_id: int) -> bool:
     if isinstance(subject, Player) and (subject.user_id or 0) != holder_id:
         return False
     holder = User.objects.filter(pk=holder_id).first()
-    return (holder is None or holder.is_active) and get_access(holder, _club_of(subject)).has(Power.SEE)
+    return (holder is None or holder.is_active) and get_access(holder, club_of(subject)).has(Power.SEE)
 
 
 def _is_valid_without_holder(subject: FeedSubject) -> bool:
@@ -93,81 +67,9 @@ def _is_valid_without_holder(subject: FeedSubject) -> bool:
             return False
         if subject.user:
             return subject.user.is_active
-    club = _club_of(subject)
+    club = club_of(subject)
     was_public = Revocation.objects.filter(kind=Revocation.Kind.VISITORS, subject=str(club.pk))
     return club.is_public or not (club.former_members.exists() or was_public.exists())
-
-
-def _find_competitions(subject: FeedSubject) -> QuerySet[Competition]:
-    """Return the events with a date that a club holds, or in which a player or a team has a place."""
-    dated = _club_of(subject).competitions.filter(starts_at__gt=timezone.now() - _MAX_AGE).order_by("starts_at")
-    if isinstance(subject, Club):
-        return dated
-    if isinstance(subject, Competition):
-        return dated.filter(pk=subject.pk)
-    own = Q(team=subject) if isinstance(subject, Team) else Q(players=subject)
-    return dated.filter(pk__in=Entry.objects.filter(own, waiting=False, withdrew_in=None).values("competition"))
-
-
-def _find_matches(subject: FeedSubject) -> QuerySet[Match]:
-    since = timezone.now() - _MAX_AGE
-    recent = Q(starts_at__gt=since) | Q(starts_at=None, opens_at__gt=since)
-    matches = matches_with_sides().select_related("venue").filter(recent).exclude(outcome=Match.Outcome.BYE)
-    if isinstance(subject, Club):
-        return matches.none()
-    if isinstance(subject, Competition):
-        return matches.filter(stage__competition=subject)
-    if isinstance(subject, Team):
-        sides = Side.objects.filter(entry__team=subject)
-    else:
-        sides = Side.objects.filter(Q(entry__players=subject) | Q(partner__players=subject))
-    return matches.filter(pk__in=sides.values("match"))
-
-
-def _new_event(key: str, sequence: int, url: str) -> Event:
-    """Return a calendar event whose id depends only on `key`, and so never changes."""
-    event = Event()
-    event.add("uid", f"{salted_hmac('allfours.calendar', key).hexdigest()}@all-fours")
-    event.add("dtstamp", timezone.now())
-    event.add("sequence", sequence)
-    event.add("url", url)
-    return event
-
-
-def _competition_event(competition: Competition, url: str) -> Event:
-    assert competition.starts_at is not None
-    event = _new_event(f"competition-{competition.pk}", competition.sequence, url)
-    event.add("status", "CONFIRMED")
-    event.add("summary", competition.name)
-    event.add("dtstart", competition.starts_at.astimezone(UTC))
-    event.add("dtend", competition.starts_at.astimezone(UTC) + _EVENT_LENGTH)
-    if competition.venue or competition.online:
-        event.add("location", competition.venue or "Online")
-    event.add("description", "\n\n".join(filter(None, [competition.description, url])))
-    return event
-
-
-def _match_event(match: Match, url: str) -> Event:
-    """Return a match's calendar event. A match with no time yet spans its window's days."""
-    competition, event = match.stage.competition, _new_event(str(match.pk), match.sequence, url)
-    unplayed = match.state == Match.State.VOID or match.outcome not in ("", Match.Outcome.PLAYED)
-    postponed = match.postponed and match.state not in Match.OVER
-    names = " v ".join(map(str, match.sides.all()))
-    event.add("status", "CANCELLED" if unplayed or postponed else "CONFIRMED" if match.starts_at else "TENTATIVE")
-    if match.starts_at:
-        event.add("summary", f"Postponed: {names}" if postponed else names)
-        event.add("dtstart", match.starts_at.astimezone(UTC))
-        event.add("dtend", match.starts_at.astimezone(UTC) + _MATCH_LENGTH)
-    else:
-        assert match.opens_at is not None
-        event.add("summary", f"To arrange: {names}")
-        event.add("dtstart", match.opens_at.astimezone(competition.zone).date())
-        event.add("dtend", (match.due_by or match.opens_at).astimezone(competition.zone).date() + timedelta(days=1))
-        event.add("transp", "TRANSPARENT")
-    if match.online or match.venue:
-        event.add("location", "Online" if match.online else str(match.venue))
-    event.add("description", f"{competition}, {match.label}")
-    return event
 
 
 def _signer() -> signing.Signer:

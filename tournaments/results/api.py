@@ -137,7 +137,7 @@ def withdraw_report(request: ApiRequest, id: int, entry: int | None = None) -> M
 
 
 @router.post("/matches/{int:id}/confirm", response=responses(200, MatchOut))
-def confirm(request: ApiRequest, id: int, body: Confirmation) -> Match:
+def confirm_report(request: ApiRequest, id: int, body: Confirmation) -> Match:
     """Confirm the other side's report. A scorer can confirm either side's report, which settles a dispute."""
     reports.confirm_report(request.auth, open_match(request.auth, id)[1], body.entry)
     return open_match(request.auth, id)[1]

@@ -152,7 +152,7 @@ def answer(request: ApiRequest, id: int, body: Answers) -> Import:
 
 
 @router.post("/imports/{int:id}/confirm", response=responses(200, ImportOut))
-def confirm(request: ApiRequest, id: int, body: Confirming) -> Import:
+def confirm_import(request: ApiRequest, id: int, body: Confirming) -> Import:
     """Saves what the preview shows. If the club's data has changed since, the file is previewed again instead."""
     job = _load_import(request, id)
     if job.state == Import.State.PREVIEW and (why := ImportReport.from_dict(job.report).obstacle(body.skip_bad_rows)):

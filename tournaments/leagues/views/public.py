@@ -76,7 +76,9 @@ def embed(request: HttpRequest, competition_id: int) -> HttpResponse:
 
 
 def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
-    content = feeds.render_calendar(feeds.parse_token(token), lambda path: absolute_url(request, path))
+    from tournaments.leagues.calendars import render_calendar  # icalendar is slow to load, and is needed only here.
+
+    content = render_calendar(feeds.parse_token(token), lambda path: absolute_url(request, path))
     return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers={"X-Robots-Tag": "noindex"})
 
 

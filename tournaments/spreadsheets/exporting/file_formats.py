@@ -9,11 +9,6 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-
 from tournaments.spreadsheets.reading.values.cells import escape_formulas, unescape_formulas
 
 #: A datetime must already be in the time zone in which it is to be shown. A Decimal is shown with all its places.
@@ -40,6 +35,12 @@ def write_csv(table: ExportTable) -> bytes:
 
 
 def write_xlsx(table: ExportTable) -> bytes:
+    # openpyxl also loads NumPy, and together they would add a fifth to the start-up of every process.
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
     workbook, rows = Workbook(write_only=True), iter(table.rows)
     sheet, top = workbook.create_sheet(table.title), list(islice(rows, 200))
     for index, column in enumerate(zip(table.headings, *top, strict=True), 1):

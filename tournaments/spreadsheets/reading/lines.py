@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from openpyxl.utils import get_column_letter
-
 from core.errors import Invalid
 from tournaments.spreadsheets.reading.report import MAX_BAD_ROWS, ImportReport
 from tournaments.spreadsheets.reading.wording import make_printable, shorten
@@ -119,6 +117,8 @@ class SheetLine:
 
 
 def column_letter(index: int) -> str:
+    from openpyxl.utils import get_column_letter  # openpyxl is slow to load, and most processes never need it.
+
     return get_column_letter(min(index + 1, 16384))
 
 
