@@ -33,7 +33,7 @@ def test_nothing_that_shows_hands_answers_until_the_game_is_over(cast):
     assert (engine.replay(record).hand.held, record["table"]["ending"]) == (held, "resigned")
     assert visitor.get(f"/results/{Game.objects.first().result_id}/replay/").url == f"{url}/1/"
     Club.objects.update(is_public=False)
-    assert status_codes(1) == {302}
+    assert status_codes(1) == {404}
 
 
 def test_a_replay_has_a_step_for_every_move(cast, two_people):

@@ -49,9 +49,8 @@ class TestPrivateLinks:
         assert phone.get(f"/matches/{match.pk}/slip/").url == f"{private_links.path_for(own)}matches/{match.pk}/"
         phone.post(f"{private_links.path_for(own)}matches/{match.pk}/", {"games": "1-0"})
         assert (matches_of(competition)[0].state, Result.objects.count()) == ("reported", 0)
-        assert {
-            phone.get(f"/competitions/{competition.pk}/{page}").status_code for page in ("", "desk/", "print/links/")
-        } == {404}
+        pages = [phone.get(f"/competitions/{competition.pk}/{page}") for page in ("", "desk/", "print/links/")]
+        assert [page.status_code for page in pages] == [404, 302, 302]
 
     def test_it_takes_a_seat_online_until_it_is_replaced(self, cast):
         ann, bo = cast.players("AB")
