@@ -2,6 +2,7 @@
 
 from games.models.chat import ChatLine, Flag
 from games.models.closures import ClosurePause
+from games.models.daily import ScheduledSet
 from games.models.duplicate import Contender, Deal, DealResult, DealSet, Witness
 from games.models.history import Game, JackCount, Move, Outing
 from games.models.matchmaking import Challenge, Seek
@@ -24,6 +25,7 @@ __all__ = [
     "Move",
     "Outing",
     "Review",
+    "ScheduledSet",
     "Seat",
     "Seek",
     "Table",

@@ -27,6 +27,8 @@ class Club(SortedByName, ClubStatus):
     contact = models.CharField(max_length=LINE_LENGTH, blank=True)
     #: Whether strangers may ask to join. Nobody can ask to join a private club, whatever this says.
     takes_requests = models.BooleanField(default=True)
+    #: Whether the members have a duplicate against bots each week.
+    has_weekly_deals = models.BooleanField(default=False)
     #: The ISO 4217 code of the currency for new fees and prizes. It is empty until the club first sets one.
     currency = models.CharField(max_length=3, blank=True, default="")
     #: A fixed Elo K-factor. If this is null, K falls as a player plays more games.
