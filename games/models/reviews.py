@@ -1,9 +1,10 @@
-"""The queue of game reviews, and their findings."""
+"""The queue of game reviews, their findings, and what they add to each player's accuracy."""
 
 from django.db import models
 from django.db.models import Q
 
-from games.models.history import Game
+from games.models.history import Game, Outing
+from tournaments.models import Pool
 
 
 class Review(models.Model):
@@ -33,3 +34,21 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return f"Review of {self.game}"
+
+
+class SeatAccuracy(models.Model):
+    """What one seat's own decisions gave up in a rated game.
+
+    It reaches its player only through the outing, so it follows a merge or an erasure.
+    """
+
+    outing = models.OneToOneField(Outing, models.CASCADE, related_name="accuracy")
+    pool = models.CharField(max_length=8, choices=Pool)
+    #: These three fields are an `engine.bots.coach.accuracy.Tally`, and `by_kind` has one for each kind of decision.
+    decisions = models.PositiveSmallIntegerField()
+    cost = models.FloatField()
+    squares = models.FloatField()
+    by_kind = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Accuracy in outing {self.outing_id}"
