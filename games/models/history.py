@@ -22,10 +22,15 @@ class Game(models.Model):
     finished_at = models.DateTimeField(null=True, blank=True)
     #: Whether the game's shuffles have still to be added to the `JackCount` rows. Set deals are never added.
     awaits_jack_count = models.BooleanField(default=True)
+    #: Whether the game has still to be counted in its players' accuracy, or to be passed over as one that never counts.
+    awaits_accuracy = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["table_id", "number"]
-        indexes = [models.Index(fields=["id"], condition=models.Q(awaits_jack_count=True), name="uncounted_games")]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(awaits_jack_count=True), name="uncounted_games"),
+            models.Index(fields=["id"], condition=models.Q(awaits_accuracy=True), name="games_awaiting_accuracy"),
+        ]
         constraints = [models.UniqueConstraint(fields=["table", "number"], name="game_numbers_are_unique")]
 
     def __str__(self) -> str:
