@@ -3,7 +3,6 @@
 from django.db import models
 from django.db.models import Q
 
-import games.models.duplicate  # noqa: F401 - this registers its models
 from games.models.tables import GUEST_NAME_LENGTH, Table, guest_label
 from tournaments.models import Player, User
 

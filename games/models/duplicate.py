@@ -22,9 +22,8 @@ class DealSet(models.Model):
 
     class State(models.TextChoices):
         OPEN = "open"
-        #: No table may open, but some may still be in play, so the deals are still secret.
+        #: No deal can be scored any more, and the deals are public, but some tables are still to be shut.
         CLOSING = "closing"
-        #: The deals are no longer secret, so this state is final.
         CLOSED = "closed"
 
     code = models.SlugField(max_length=24, unique=True, default=new_code)
@@ -53,7 +52,7 @@ class DealSet(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("duplicate:set", args=[self.code])
+        return reverse("games:deal-set", args=[self.code])
 
     @property
     def game_rules(self) -> engine.Rules:
@@ -61,7 +60,8 @@ class DealSet(models.Model):
 
     @property
     def is_closed(self) -> bool:
-        return self.state == self.State.CLOSED
+        """Whether play has ended, which is for good, since the deals are then no longer secret."""
+        return self.state != self.State.OPEN
 
     @property
     def can_be_played(self) -> bool:
@@ -84,7 +84,7 @@ class Deal(models.Model):
         return f"Deal {self.number}"
 
     def get_absolute_url(self) -> str:
-        return reverse("duplicate:deal", args=[self.deal_set.code, self.number])
+        return reverse("games:deal", args=[self.deal_set.code, self.number])
 
 
 class Contender(models.Model):
@@ -94,6 +94,8 @@ class Contender(models.Model):
     entry = models.OneToOneField(Entry, models.CASCADE, null=True, blank=True, related_name="contender")
     player = models.ForeignKey(Player, models.RESTRICT, null=True, blank=True, related_name="+")
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    #: The level of a bot whose scores were worked out at no table, so that the first people have a field to beat.
+    bot = models.CharField(max_length=16, blank=True, default="")
     guest_name = models.CharField(max_length=GUEST_NAME_LENGTH, blank=True)
     #: An unranked contender, such as a guest or an entry that has withdrawn, changes nobody else's matchpoints.
     ranked = models.BooleanField(default=True)
@@ -102,7 +104,7 @@ class Contender(models.Model):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        known = self.entry or self.player or self.user
+        known = self.entry or self.player or self.user or (self.bot and f"{self.bot.capitalize()} bot")
         return str(known) if known else "Former player" if self.ranked else guest_label(self.guest_name)
 
 

@@ -64,6 +64,8 @@ class Competition(models.Model):
     description = models.TextField(blank=True, default="")
     #: From this time on, only an organiser can add an entry.
     entries_close_at = models.DateTimeField(null=True, blank=True)
+    #: When play ends in a duplicate against bots. If this is null, it ends when every entry has played.
+    closes_at = models.DateTimeField(null=True, blank=True)
     #: This rises whenever the event's calendar entry changes, so that calendar apps replace their copy.
     sequence = models.PositiveIntegerField(default=0)
 
