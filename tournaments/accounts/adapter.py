@@ -5,6 +5,7 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress, EmailConfirmation
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -33,9 +34,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         """Validate a username, and refuse one that is taken in any letter case. Databases disagree about case."""
-        super().clean_username(username, shallow=True)
+        try:
+            super().clean_username(username, shallow=True)
+        except ValidationError as error:
+            raise ValidationError("Use letters and digits with no spaces, such as annlee or ann.lee2.") from error
         if not shallow and User.objects.named(username):
-            raise self.validation_error("username_taken")
+            raise ValidationError("Someone has that username. If it is you, sign in. If not, try adding a number.")
         return username
 
     def authenticate(self, request: HttpRequest, **fields: Any) -> User | None:

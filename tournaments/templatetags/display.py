@@ -66,7 +66,8 @@ def card_label(card: engine.Card) -> str:
 
 @register.filter
 def initials(name: object) -> str:
-    return "".join(word[0] for word in str(name).split()[:2]).upper()
+    firsts = (next(filter(str.isalnum, word), "") for word in str(name).split())
+    return "".join(firsts)[:2].upper() or str(name)[:1]
 
 
 @register.simple_tag(takes_context=True)

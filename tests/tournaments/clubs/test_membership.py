@@ -145,7 +145,7 @@ def test_usernames_that_differ_only_in_case_are_one(cast):
         return cast.browser(None).post(f"/account/sign-{action}/", form)
 
     assert sign("up", name="Émile", username="Émile", password1="a long phrase").status_code == 302
-    assert "already exists" in sign("up", name="Other", username="émile", password1="a long phrase").text
+    assert "Someone has that username" in sign("up", name="Other", username="émile", password1="a long phrase").text
     assert sign("in", login="éMILE", password="a long phrase").status_code == 302
     assert sign("in", login="Emile", password="a long phrase").status_code == 200
 
