@@ -1,15 +1,15 @@
-"""Lists a user's open matches, each with the next thing that the user must do about it."""
+"""Lists a user's open matches, each with the next thing to do about it, and their events that have no draw yet."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.leagues.scheduling import arranging
-from tournaments.models import Match, Role, Side, User
+from tournaments.models import Competition, Entry, Match, Role, Side, User
 from tournaments.models.hosting import club_is_open
 from tournaments.results.reports import find_own_side
 
@@ -48,6 +48,22 @@ def build_agenda(user: User) -> list[AgendaItem]:
             items.append(item)
         listed_competitions.add(competition.pk)
     return sorted(items, key=lambda item: item.when.timestamp() if item.when else 0)
+
+
+def list_entered_events(user: User) -> list[tuple[Competition, str]]:
+    """Return the undrawn events that a user means to play in, soonest first, each with where the user stands."""
+    undrawn = Competition.objects.filter(club_is_open("club"), state=Competition.State.DRAFT, season=None)
+    # An event that was never held stays undrawn for ever.
+    undrawn = undrawn.exclude(starts_at__lt=timezone.now() - timedelta(days=1))
+    asked = undrawn.filter(entry_requests__user=user, club__is_public=True)
+    looking = undrawn.filter(partner_searches__user=user, club__players__user=user)
+    standings = dict.fromkeys(asked.values_list("pk", flat=True), "Asked")
+    standings |= dict.fromkeys(looking.values_list("pk", flat=True), "Needs a partner")
+    entries = Entry.objects.filter(competition__in=undrawn, players__user=user, absent=False)
+    for competition_id, waiting in entries.values_list("competition", "waiting"):
+        standings[competition_id] = "Waiting list" if waiting else "Entered"
+    events = undrawn.filter(pk__in=standings).select_related("club").order_by(F("starts_at").asc(nulls_last=True), "pk")
+    return [(event, standings[event.pk]) for event in events]
 
 
 def _find_next_task(user: User, match: Match) -> AgendaItem:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.tables import flags, links
 from overview import directory
-from overview.agenda import build_agenda
+from overview.agenda import build_agenda, list_entered_events
 from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.accounts.withholding import notice_is_deliverable
 from tournaments.clubs.permissions import can_found_clubs, joined_clubs
@@ -65,6 +65,7 @@ def _shared_context(user: User, clubs: Sequence[Club]) -> dict[str, Any]:
     return {
         "clubs": clubs,
         "revision": sum(club.revision for club in clubs),
+        "entered": list_entered_events(user),
         "play_links": links.user_links(user),
         "flags": flags.unsettled_flags(user),
         "friendlies": friendlies.list_unconfirmed(user),
