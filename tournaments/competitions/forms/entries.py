@@ -28,7 +28,11 @@ class PairEntryForm(forms.Form):
     def __init__(self, data: QueryDict | None, firsts: Sequence[Player], free: Sequence[Player]) -> None:
         super().__init__(data)
         self.fields["first"] = row_choice_field(firsts, label="Player", blank="Choose…" if len(firsts) > 1 else None)
-        self.fields["players"] = row_choice_field([player for player in free if [player] != firsts], label="Partner")
+        self.fields["players"] = row_choice_field(
+            [player for player in free if [player] != firsts],
+            label="Partner",
+            error_messages={"invalid_choice": "That player has just entered with someone else. Choose another."},
+        )
         self.fields["title"] = NameField(label="Name of the pair", required=False, help_text="If they have one.")
 
     def entries(self) -> list[dict[str, Any]]:

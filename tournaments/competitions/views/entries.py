@@ -13,7 +13,7 @@ from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Access, Power, acts_for, find, require
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
-from tournaments.competitions.entries import registration, replacement, seed_order, withdrawals
+from tournaments.competitions.entries import partners, registration, replacement, seed_order, withdrawals
 from tournaments.competitions.forms import entries
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.views.entry_requests import front_door_context
@@ -138,7 +138,7 @@ def _entry_form(request: HttpRequest, access: Access, competition: Competition) 
     allowed = [player for player in free if organising or (access.user and player.user_id == access.user.pk)]
     if not allowed:
         return None
-    if competition.rules["partnerships"] and competition.entry_kind != Competition.EntryKind.PLAYER:
+    if partners.is_for_pairs(competition):
         return entries.PairEntryForm(data, allowed, free)
     form = entries.PlayersEntryForm(data, allowed)
     form.initial = {} if organising else {"players": [allowed[0].pk]}

@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from core.errors import Refusal
-from core.forms import post_data, refusals_as_form_errors
+from core.forms import conflict_as_message, post_data, refusals_as_form_errors
 from tournaments.accounts.forms import SignUpForm
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Access, Power
 from tournaments.clubs.views.rendering import render_club_page
-from tournaments.competitions.entries import entry_requests
+from tournaments.competitions.entries import entry_requests, partners
 from tournaments.competitions.forms.entry_requests import CompanyForm
 from tournaments.competitions.setup import open_competition
 from tournaments.models import Competition
@@ -45,9 +45,13 @@ class EnteringSignUpView(SignupView):  # type: ignore[misc]
 
 
 def ask_to_enter(request: HttpRequest, competition_id: int) -> HttpResponse:
+    """Take a stranger's request. A member enters on the event's page, and posts here only to look for a partner."""
     user = current_user(request)
     access, competition = open_competition(user, competition_id)
-    if access.has(Power.PLAY):
+    if user and access.has(Power.PLAY):
+        if looking := request.POST.get("looking"):
+            with conflict_as_message(request):
+                partners.set_looking(user, competition, looking == "yes")
         return redirect(competition)
     earlier = competition.entry_requests.filter(user=user).first() if user else None
     company = CompanyForm(post_data(request), competition, earlier)
@@ -67,8 +71,12 @@ def ask_to_enter(request: HttpRequest, competition_id: int) -> HttpResponse:
 
 
 def front_door_context(access: Access, competition: Competition) -> dict[str, Any]:
-    """Return what an event's page tells someone outside the club: their own request, or why they cannot make one."""
-    if access.user is None or access.has(Power.PLAY):
-        return {}
-    own = competition.entry_requests.filter(user=access.user).first()
-    return {"own_request": own, "objection": entry_requests.find_objection(access.user, competition)}
+    """Return who needs a partner, and for someone outside the club, their own request or why they cannot make one."""
+    user, for_pairs = access.user, partners.is_for_pairs(competition)
+    context: dict[str, Any] = {"for_pairs": for_pairs, "looking": list(partners.players_looking(competition))}
+    if user and not access.has(Power.PLAY):
+        context["own_request"] = competition.entry_requests.filter(user=user).first()
+        context["objection"] = entry_requests.find_objection(user, competition)
+    elif user and for_pairs:
+        context["free_player"] = access.club.players.filter(user=user).exclude(entries__competition=competition).first()
+    return context
