@@ -51,7 +51,7 @@ _JACK = SetHand(
         Step("JS", "Kit has led the K♣, and you have no Clubs. Trump it with the J♠, which wins the trick."),
         Step("2S", "Play your last card, the 2♠.", "4C"),
     ),
-    rule="The Jack of trumps scores a point for whoever wins it in a trick. Bid only the points that you expect to win.",
+    rule="The Jack of trumps scores a point for whoever wins it in a trick. Bid only what you expect to win.",
     result="You scored High, Low, Jack and Game, and made your bid.",
 )
 

@@ -1,4 +1,4 @@
-"""The lesson in Trinidad All Fours. The learner's partner is Max, and the order of play is the learner, Kit, Max, Pip."""
+"""The lesson in Trinidad All Fours. The order of play is the learner, Kit, Max (who is their partner) and Pip."""
 
 from games.lessons.scripts import Lesson, SetHand, Step
 
@@ -34,7 +34,7 @@ _TRICKS = SetHand(
         Step("AH", "You won that trick. Now lead the A♥. It is the top trump, so it wins the trick.", "8H, KH, 5H"),
         Step("8D", "Play your last card, the 8♦. Then the points are counted.", "9C, 6D, 7H"),
     ),
-    rule="The highest trump dealt scores High, the lowest Low, and the best cards won Game. Partners share their points.",
+    rule="The highest trump dealt scores High, the lowest Low, and the best cards won Game. Partners share points.",
     result="You scored High with the A♥ and Low with the 2♥.",
 )
 
@@ -64,8 +64,8 @@ _BEGGING = SetHand(
         Step("KS", "Pip is winning with the 8♠. Follow suit, and beat it with the K♠.", "6H"),
         Step("9H", "Play your last card, the 9♥.", "8D, 3C, KC"),
     ),
-    rule="With poor trumps, beg. The dealer then gives you a point, or “runs the pack”: three more cards each, and a new "
-    "card turned up.",
+    rule="With poor trumps, beg. The dealer then gives you a point, or “runs the pack”: three more cards each, "
+    "and a new card turned up.",
     result="Your side scored the gift, High and Game.",
 )
 
@@ -108,7 +108,7 @@ _HANG_JACK = SetHand(
         Step("5S", "You captured the J♠. That is a hang jack! Now lead the 5♠.", "8S, AS, 4S, TC, 9H"),
         Step("8H", "Play your last card, the 8♥.", "9C"),
     ),
-    rule="The Jack of trumps scores 1 if its own side wins it. If the other side captures it, that is a hang jack, for 3.",
+    rule="The Jack of trumps scores 1 if its own side wins it. Captured by the other side, it is a hang jack, for 3.",
     result="Your side scored High, Low, the hang jack and Game.",
 )
 
