@@ -6,7 +6,7 @@ from games.models.daily import ScheduledSet
 from games.models.duplicate import Contender, Deal, DealResult, DealSet, Witness
 from games.models.history import Game, JackCount, Move, Outing
 from games.models.matchmaking import Challenge, Seek
-from games.models.reviews import Review
+from games.models.reviews import Review, SeatAccuracy
 from games.models.tables import Controller, Ending, Seat, Table, Visit
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "Review",
     "ScheduledSet",
     "Seat",
+    "SeatAccuracy",
     "Seek",
     "Table",
     "Visit",
