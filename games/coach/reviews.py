@@ -1,6 +1,7 @@
 """Queues and runs game reviews. The `Review` rows are the queue, so a lost task or a dead worker causes only delay."""
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
@@ -11,6 +12,7 @@ from core.after_commit import queue_task
 from core.errors import Conflict
 from engine.bots import coach
 from games import rate_limits
+from games.coach import accuracy
 from games.history import records
 from games.models import Game, Review
 
@@ -74,14 +76,24 @@ def review_next_game() -> None:
             row.update(progress=share, touched_at=timezone.now())
 
     try:
-        findings = coach.review(engine.replay(records.build_record(review.game)), progress=progress)
-        as_json = {name: [item._asdict() for item in getattr(findings, name)] for name in ("moments", "mistakes")}
-        Review.objects.filter(pk=review.pk).update(state=State.DONE, progress=1, findings=findings._asdict() | as_json)
+        review_game(review.game, progress)
     except Exception:
         row.update(state=State.FAILED, progress=0)
         raise
     finally:
         queue_task("games.review")
+
+
+def review_game(game: Game, progress: Callable[[float], object]) -> None:
+    """Review a game, and count it in its players' accuracy. Findings that people may already have read are kept."""
+    findings = coach.review(engine.replay(records.build_record(game)), progress=progress)
+    as_json = {name: [item._asdict() for item in getattr(findings, name)] for name in ("moments", "mistakes")}
+    stored = {name: value for name, value in findings._asdict().items() if name != "costs"} | as_json
+    done = {"state": State.DONE, "progress": 1, "findings": stored, "touched_at": timezone.now()}
+    with transaction.atomic():
+        accuracy.count_game(game, findings.costs)
+        Review.objects.get_or_create(game=game, defaults=done)
+        Review.objects.filter(game=game).exclude(state=State.DONE).update(**done)
 
 
 def sweep() -> None:

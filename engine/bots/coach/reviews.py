@@ -1,7 +1,7 @@
 """Reviews a game: how each side's chance of winning moved, which decisions were mistakes, and how much was luck."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from engine.actions import Action
 from engine.bots.chances import chances
 from engine.bots.coach import reasons
 from engine.bots.coach.comparison import SMALLEST_COST, Comparison
+from engine.bots.coach.decisions import Decision, classify
 from engine.bots.search.candidates import candidate_actions
 from engine.bots.search.lookahead import Lookahead
 from engine.bots.search.race import ChoiceRace
@@ -58,6 +59,8 @@ class Review(NamedTuple):
     #: For each seat: how many decisions it made, and the chance of winning that they gave up, small slips included.
     decisions: tuple[int, ...]
     given_up: tuple[float, ...]
+    #: Every decision with its cost, from which accuracy is worked out.
+    costs: Sequence[Decision] = ()
 
 
 class _Turn(NamedTuple):
@@ -72,24 +75,28 @@ class _Turn(NamedTuple):
 def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lambda share: None) -> Review:
     """Review a game. `progress` is called between deals with the share done, and may block to let other work run."""
     rules, turns = game.rules, list(_replay_turns(game))
-    choices = sum(len(turn.before.legal_actions()) > 1 for turn in turns)
-    effort = min(1.0, max(0.5, _USUAL_DECISIONS / max(choices, 1)))
+    effort = _effort_for(turns)
     moments = [Moment(0, _chances_between_hands(_undealt(game)))]
-    mistakes, decisions = [], [0] * rules.players
+    mistakes, costs = [], []
     # `clear` holds each seat's proven mistakes, and `slips` its choices that may or may not have been worse than the
     # best. Each is stored as the change that it made to every side's chance of winning.
-    clear: list[list[list[float]]] = [[] for _ in decisions]
-    slips: list[list[list[float]]] = [[] for _ in decisions]
+    clear: list[list[list[float]]] = [[] for _ in range(rules.players)]
+    slips: list[list[list[float]]] = [[] for _ in range(rules.players)]
 
     for done, turn in enumerate(turns):
         pause = partial(progress, done / len(turns))
-        # Each turn has its own seed, so that its verdict depends only on the seat's view.
-        rng, seat = random.Random(f"{seed} {turn.hand} {turn.step}"), turn.before.to_act
+        rng, seat = _rng_for(turn, seed), turn.before.to_act
         assert seat is not None
         view = turn.before.view(seat)
         at = _graph_position(turn.hand, view)
-        decisions[seat] += len(view.legal) > 1
-        if comparison := _compare_with_best(view, turn, effort, rng, pause):
+        comparison = _compare_with_best(view, turn, effort, rng, pause)
+        if len(view.legal) > 1:
+            # The cost is read before any confirming. Only high costs are confirmed, which would bias their sum.
+            costs.append(_cost_decision(view, turn, comparison))
+        if comparison:
+            mean, error = comparison.gap
+            if mean + error >= SMALLEST_COST:
+                comparison.run(effort * _CONFIRMING, pause)
             effect = [played - better for better, played in map(comparison.chances, range(rules.sides))]
             (clear if comparison.is_clear else slips)[seat].append(effect)
             if comparison.is_clear:
@@ -109,9 +116,38 @@ def review(game: Game, seed: int = 0, progress: Callable[[float], object] = lamb
         sorted(mistakes, key=lambda mistake: -mistake.cost),
         tuple(last - first - play for first, last, play in swings),
         tuple(by_play),
-        tuple(decisions),
+        tuple(sum(decision.seat == seat for decision in costs) for seat in range(rules.players)),
         tuple(-effect[rules.side_of(seat)] for seat, effect in enumerate(effects)),
+        costs,
     )
+
+
+def cost_decisions(game: Game, seed: int = 0, effort: float = 1) -> list[Decision]:
+    """Return a review's `costs` without the rest of its work. `effort` multiplies the amount of search."""
+    turns, costs = list(_replay_turns(game)), []
+    effort *= _effort_for(turns)
+    for turn in turns:
+        view = turn.before.view(turn.before.to_act)
+        if len(view.legal) > 1:
+            comparison = _compare_with_best(view, turn, effort, _rng_for(turn, seed), lambda: None)
+            costs.append(_cost_decision(view, turn, comparison))
+    return costs
+
+
+def _effort_for(turns: Sequence[_Turn]) -> float:
+    choices = sum(len(turn.before.legal_actions()) > 1 for turn in turns)
+    return min(1.0, max(0.5, _USUAL_DECISIONS / max(choices, 1)))
+
+
+def _rng_for(turn: _Turn, seed: int) -> random.Random:
+    """Give each turn its own seed, so that its verdict depends only on the seat's view."""
+    return random.Random(f"{seed} {turn.hand} {turn.step}")
+
+
+def _cost_decision(view: View, turn: _Turn, comparison: Comparison | None) -> Decision:
+    assert view.seat is not None
+    better, played = comparison.chances(comparison.side) if comparison else (0, 0)
+    return Decision(turn.hand, turn.step, view.seat, classify(view), better - played)
 
 
 def _total_effect(clear: list[list[float]], slips: list[list[float]], rules: Rules, seat: int) -> list[float]:
@@ -154,9 +190,6 @@ def _compare_with_best(
         return None
     comparison = Comparison(view, race.leader, turn.played, rng)
     comparison.run(effort * _COMPARING, pause)
-    mean, error = comparison.gap
-    if mean + error >= SMALLEST_COST:
-        comparison.run(effort * _CONFIRMING, pause)
     return comparison
 
 
