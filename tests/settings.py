@@ -13,6 +13,7 @@ for name in [name for name in os.environ if name.startswith("ALLFOURS_") and "_T
     del os.environ[name]
 for name in ("DATABASE_URL", "REDIS_URL"):
     os.environ[name] = os.environ.get(f"ALLFOURS_TEST_{name}", "")
+os.environ["ALLFOURS_IDLE_REVIEWS"] = "off"
 os.environ["ALLFOURS_DATA_DIR"] = tempfile.mkdtemp(prefix="allfours-test-")
 atexit.register(shutil.rmtree, os.environ["ALLFOURS_DATA_DIR"], ignore_errors=True)
 

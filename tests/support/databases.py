@@ -28,6 +28,8 @@ def command_environment(**settings):
     inherited.pop("PYTHONDONTWRITEBYTECODE", None)
     # NumPy, which openpyxl imports, would otherwise start a thread that spins for a third of a second.
     inherited["OPENBLAS_NUM_THREADS"] = "1"
+    # A site that is left idle would otherwise spend seconds on each rated game that a test has played.
+    inherited["ALLFOURS_IDLE_REVIEWS"] = "off"
     return inherited | {"DJANGO_SETTINGS_MODULE": "allfours.settings", "DATABASE_URL": "", "REDIS_URL": ""} | settings
 
 
