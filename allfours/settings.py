@@ -47,6 +47,8 @@ if not (_tables.isdecimal() and len(_tables) < 10 and int(_tables)):
     raise ImproperlyConfigured("ALLFOURS_MAX_TABLES: give a whole number of tables, such as 250.")
 MAX_TABLES = int(_tables)
 
+IDLE_REVIEWS = env.bool("ALLFOURS_IDLE_REVIEWS", True)
+
 LOG_LEVEL = (env.str("ALLFOURS_LOG_LEVEL", "") or "info").upper()
 if LOG_LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured("ALLFOURS_LOG_LEVEL: give debug, info, warning or error.")
@@ -291,7 +293,7 @@ CELERY_IMPORTS = [
 CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
     **{task: {"queue": "bots"} for task in ("games.take_turn", "games.deal", "games.hint")},
-    "games.review": {"queue": "reviews"},
+    **{task: {"queue": "reviews"} for task in ("games.review", "games.review_when_idle")},
     "clubs.purge": {"queue": "jobs"},
     **{
         task: {"queue": "jobs"}
