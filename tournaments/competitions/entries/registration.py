@@ -8,7 +8,7 @@ from core.errors import Conflict, Invalid
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, acts_for, find, get_access, require
-from tournaments.competitions.entries import late_entries, teams
+from tournaments.competitions.entries import late_entries, partners, teams
 from tournaments.competitions.progress.processing import lock_and_process_results, lock_as_organiser
 from tournaments.competitions.setup import Kind, fit_rules, reload_competition, require_draft
 from tournaments.models import Competition, Entry, Player, Team, User
@@ -52,6 +52,7 @@ def enter(
             late_entries.add_to_draw(entry, interrupt=interrupt)
         summary = "Put {} on the waiting list for {}" if entry.waiting else "Entered {} in {}"
         _log_change(actor, entry, "entry.added", summary)
+        partners.end_searches(actor, entry)
     return entry
 
 
