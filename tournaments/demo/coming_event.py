@@ -22,7 +22,7 @@ def announce_for_saturday(organiser: User, event: Competition) -> None:
         starts_at=datetime.combine(saturday, time(19, 30)),
         entries_close_at=datetime.combine(saturday, time(18)),
         venue="The Red Lion, upstairs",
-        description="Bring a partner. Beginners are welcome, and there are sandwiches at nine.",
+        description="Bring a partner, or find one here. Beginners are welcome, and there are sandwiches at nine.",
     )
     winston = User.objects.named("sample-winston") or User.objects.create_user("sample-winston", name="Winston Alleyne")
     ask_to_enter(winston, event, partner="Pearl Alleyne")

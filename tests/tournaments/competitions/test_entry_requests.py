@@ -6,11 +6,12 @@ import pytest
 from django.utils import timezone
 
 from core.errors import Conflict
+from overview.agenda import list_entered_events
 from overview.players import privacy
 from tests.support.pages import Page
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts
-from tournaments.competitions.entries import teams
+from tournaments.competitions.entries import partners, registration, teams
 from tournaments.competitions.entries.entry_requests import ask_to_enter
 from tournaments.joining import answers
 from tournaments.models import EntryRequest, Team, User
@@ -26,8 +27,8 @@ def accept(cast, user=None, player=None):
 def test_one_form_signs_up_and_asks_and_a_fault_in_it_makes_no_account(cast):
     cup, browser = cast.draft(entry_kind="pair"), cast.browser(None)
     path = f"/competitions/{cup.pk}/enter/"
-    for partner, error in (("", "required"), ("ann lee", "not your own")):
-        page = browser.post(path, ACCOUNT | {"partner": partner}).text
+    for fault, error in (({"username": "ann lee"}, "with no spaces"), ({"partner": "ann lee"}, "not your own")):
+        page = browser.post(path, ACCOUNT | fault).text
         assert (error in page, 'value="Ann Lee"' in page, User.objects.filter(username="ann").count()) == (1, 1, 0)
     assert "You have asked to enter" in browser.post(path, ACCOUNT | {"partner": "Bo King"}, follow=True).text
     assert accept(cast, User.objects.get(username="ann")) == ["Ann Lee & Bo King are entered in Cup."]
@@ -40,6 +41,44 @@ def test_partners_who_each_ask_make_one_entry(cast):
     accept(cast)
     assert accept(cast, bo, cast.club.players.get(name="Bo")) == ["Bo & Outsider are entered in Cup."]
     assert (cup.entries.count(), EntryRequest.objects.count()) == (1, 0)
+
+
+def test_two_strangers_with_no_partner_find_each_other(cast):
+    cup, bo = cast.draft(entry_kind="pair"), User.objects.create_user("bo", name="Bo")
+    for user in (cast.outsider, bo):
+        Page(cast, user, f"/competitions/{cup.pk}/enter/").press("Ask to enter")
+        assert list_entered_events(user) == [(cup, "Asked")]
+        assert accept(cast, user) == [f"{user} is looking for a partner for Cup."]
+        assert list_entered_events(user) == [(cup, "Needs a partner")]
+    assert list(map(str, partners.players_looking(cup))) == ["Outsider", "Bo"]
+    assert "You are entered" in Page(cast, bo, cup.get_absolute_url()).press("Play together").text
+    assert (str(cup.entries.get()), cup.partner_searches.count()) == ("Bo & Outsider", 0)
+    told = [user.notices.filter(text__startswith="You have a partner").count() for user in (cast.outsider, bo)]
+    assert told == [1, 0]
+    assert list_entered_events(cast.outsider) == [(cup, "Entered")]
+    assert "Nothing else is arranged" not in Page(cast, bo, "/my-matches/").text
+
+
+def test_a_member_looks_for_a_partner_only_while_they_could_enter(cast):
+    cup, singles = cast.draft(entry_kind="pair"), cast.draft(entry_kind="player", name="Singles")
+    ask_to_enter(cast.outsider, singles)
+    accept(cast)
+    looking = Page(cast, cast.outsider, cup.get_absolute_url()).press("I need a partner")
+    assert "You are looking for a partner" in looking.text
+    looking.press("Stop looking")
+    assert not partners.players_looking(cup)
+    registration.set_entry_open(cast.owner, cup, False)
+    for event in (cup, singles):
+        with pytest.raises(Conflict):
+            partners.set_looking(cast.outsider, event, True)
+
+
+def test_someone_who_is_made_anonymous_is_no_longer_looking(cast):
+    cup = cast.draft(entry_kind="pair")
+    ask_to_enter(cast.outsider, cup)
+    accept(cast)
+    privacy.anonymise(cast.owner, partners.players_looking(cup).get())
+    assert (list(partners.players_looking(cup)), list_entered_events(cast.outsider)) == ([], [])
 
 
 def test_asking_in_time_counts_until_the_draw(cast):

@@ -9,10 +9,10 @@ from core.errors import Conflict, Invalid, Refusal
 from core.rate_limits import RateLimit
 from tournaments.clubs import join_requests, notify, players
 from tournaments.clubs.locking import lock_club
-from tournaments.competitions.entries import registration, teams
+from tournaments.competitions.entries import partners, registration, teams
 from tournaments.competitions.setup import Kind, reload_competition, require_draft
 from tournaments.models import Club, Competition, Entry, Notice, Player, User
-from tournaments.models.entry_requests import EntryRequest
+from tournaments.models.entry_requests import EntryRequest, PartnerSearch
 from tournaments.names import clean_name, name_key
 
 ENTRY_REQUESTS = RateLimit("entry-requests", 30, 3600, "You have asked to enter too many times in an hour.")
@@ -56,7 +56,7 @@ def describe_requests(club: Club) -> dict[int, list[str]]:
     """Return a sentence about each event that a newcomer wants to enter, by the newcomer's user id."""
     sentences = defaultdict(list)
     for request in EntryRequest.objects.filter(competition__club=club).select_related("competition"):
-        sentences[request.user_id].append(f"Wants to enter {request}")
+        sentences[request.user_id].append(f"Wants to enter {request}{', and needs a partner' * _is_alone(request)}")
     return dict(sentences)
 
 
@@ -89,8 +89,11 @@ def enter_requested(actor: User, player: Player) -> list[str]:
                 text = f"You could not be entered in {competition}. {refusal.message.rstrip('.')}"
                 named += [each.pk for each in club.players.all() if name_key(each.name) == name_key(request.partner)]
             else:
-                where = "on the waiting list for" if entry.waiting else "entered in"
-                sentences.append(f"{entry} {'are' if request.partner else 'is'} {where} {competition}.")
+                where = "looking for a partner for"
+                if entry:
+                    where = "on the waiting list for" if entry.waiting else "entered in"
+                verb = "are" if entry and partners.is_for_pairs(competition) else "is"
+                sentences.append(f"{entry or player} {verb} {where} {competition}.")
                 text = f"You are {where} {competition}"
             key, path = f"entry-request:{request.pk}", competition.get_absolute_url()
             notify.send([notify.NewNotice(user, club.pk, Notice.Kind.MEMBER, key, text, path, named)])
@@ -98,7 +101,12 @@ def enter_requested(actor: User, player: Player) -> list[str]:
     return sentences
 
 
-def _enter(actor: User, request: EntryRequest, player: Player) -> Entry:
+def _is_alone(request: EntryRequest) -> bool:
+    return partners.is_for_pairs(request.competition) and not request.partner
+
+
+def _enter(actor: User, request: EntryRequest, player: Player) -> Entry | None:
+    """Make a request's entry. Someone who needs a partner is listed as looking for one, and has no entry yet."""
     competition = request.competition
     # The newcomer's partner or captain may have entered them already.
     if existing := competition.entries.filter(players=player, absent=False).first():
@@ -113,7 +121,8 @@ def _enter(actor: User, request: EntryRequest, player: Player) -> Entry:
         if team.captain != player:
             raise Conflict(f"The club already has a team called {team}, and its captain enters it.")
         return registration.enter(actor, competition, team=team)
-    partners = (
-        [players.get_or_add_player(actor, competition.club, request.partner, "partner")] if request.partner else []
-    )
-    return registration.enter(actor, competition, [player, *partners])
+    if _is_alone(request):
+        PartnerSearch.objects.get_or_create(competition=competition, user=request.user)
+        return None
+    others = [players.get_or_add_player(actor, competition.club, request.partner, "partner")] if request.partner else []
+    return registration.enter(actor, competition, [player, *others])

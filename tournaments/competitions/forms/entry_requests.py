@@ -3,6 +3,7 @@
 from django import forms
 from django.http import QueryDict
 
+from tournaments.competitions.entries import partners
 from tournaments.models import Competition
 from tournaments.models.entry_requests import EntryRequest
 from tournaments.names import NameField
@@ -16,9 +17,9 @@ class CompanyForm(forms.Form):
         if competition.entry_kind == Competition.EntryKind.TEAM:
             hint = "You will be its captain, and can add the other players later."
             self.fields["team"] = NameField(label="Your team’s name", help_text=hint)
-        elif competition.rules["partnerships"] and competition.entry_kind != Competition.EntryKind.PLAYER:
-            hint = "Their full name. They do not need an account."
-            self.fields["partner"] = NameField(label="Your partner’s name", help_text=hint)
+        elif partners.is_for_pairs(competition):
+            hint = "They do not need an account. If you have no partner, leave this empty, and others will see that."
+            self.fields["partner"] = NameField(label="Your partner’s name", required=False, help_text=hint)
 
     def company(self) -> dict[str, str]:
         return {name: self.cleaned_data.get(name, "") for name in ("partner", "team")}
