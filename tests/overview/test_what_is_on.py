@@ -1,6 +1,6 @@
 """What leads a club's page, and what a team's page shows."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -9,6 +9,7 @@ from django.utils import timezone
 from tests.support.cast import matches_of
 from tests.support.pages import Page
 from tests.tournaments.joining.scenes import league_with_captains
+from tournaments.clubs import private_links
 from tournaments.clubs.join_requests import ask_to_join
 from tournaments.competitions.entries import registration
 from tournaments.joining import squads
@@ -89,3 +90,13 @@ def test_the_pages_make_no_query_for_each_row(cast):
         return len(queries)
 
     assert add_rows_and_count("ann") == add_rows_and_count("bo")
+
+
+def test_an_event_that_is_drawn_early_still_gives_its_date(cast):
+    player = cast.player_of(cast.member)
+    cup = cast.started([player, *cast.players("B")])
+    Competition.objects.filter(pk=cup.pk).update(starts_at=datetime(2099, 1, 3, 19, tzinfo=UTC))
+    when, browser = "Saturday 3 January 2099 at 19:00", cast.browser(cast.member)
+    for path in ("/my-matches/", private_links.path_for(player), matches_of(cup)[0].get_absolute_url()):
+        assert when in browser.get(path, follow=True).text
+    assert f"The next fixtures\n{when}" in browser.get(cup.get_absolute_url()).text

@@ -19,6 +19,7 @@ from tournaments.templatetags.money import fee_text
 
 register = template.Library()
 register.filter(announcements.when_and_where)
+register.filter(announcements.coming_start)
 register.filter(announcements.describe_play)
 register.filter(announcements.describe_state)
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from django.utils import timezone
 from django.utils.formats import date_format
 
 from tournaments.models import Competition
@@ -16,6 +17,12 @@ def format_time(moment: datetime, competition: Competition) -> str:
 def when_and_where(competition: Competition) -> list[str]:
     when = format_time(competition.starts_at, competition) if competition.starts_at else ""
     return list(filter(None, [when, competition.venue or ("Online" if competition.online else "")]))
+
+
+def coming_start(competition: Competition) -> str:
+    """Return when an event starts, if that is still to come. Its matches have no dates, so they show this instead."""
+    start = competition.starts_at
+    return format_time(start, competition) if start and start > timezone.now() else ""
 
 
 def describe_play(competition: Competition) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.utils.formats import date_format
 
 from tournaments.competitions import layout
+from tournaments.competitions.sharing import announcements
 from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
 from tournaments.competitions.standings import placings
 from tournaments.models import Match
@@ -39,6 +40,8 @@ def chat_texts(title: str, snapshots: Sequence[Snapshot], today: date) -> list[C
     in_season = any(each.competition.season_id for each in snapshots)
     venues = dict(unplayed.exclude(venue=None).values_list("pk", "venue__name")) if in_season else {}
     fixtures_title, fixtures = _fixtures(snapshots, today, venues)
+    if len(snapshots) == 1 and announcements.coming_start(event := snapshots[0].competition):
+        fixtures_title = "\n".join([fixtures_title, *announcements.when_and_where(event)])
     parts = [
         ("fixtures", fixtures_title, fixtures),
         ("results", "Latest results", [_results(snapshot, today) for snapshot in snapshots]),
