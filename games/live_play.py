@@ -7,6 +7,8 @@ from functools import partial
 from django.db import transaction
 
 from core.after_commit import queue_task
+from engine.bots.coach.accuracy import Accuracy
+from games.coach import accuracy
 from games.history import player_data
 from games.tables import former_members, match_tables
 from tournaments.live_play import LivePlay
@@ -26,6 +28,9 @@ class LiveTables(LivePlay):
 
     def arrival_times(self, match: Match) -> dict[int, datetime]:
         return match_tables.arrival_times(match)
+
+    def load_accuracies(self, player_ids: Collection[int], pool: str, before: datetime | None) -> dict[int, Accuracy]:
+        return accuracy.load_accuracies(player_ids, pool, before)
 
     def unseat_former_members(self, club: Club) -> None:
         transaction.on_commit(partial(former_members.unseat_former_members, club), robust=True)

@@ -11,6 +11,7 @@ from typing import Protocol
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from engine.bots.coach.accuracy import Accuracy
 from tournaments.models import Club, Match, Player, User
 
 
@@ -26,6 +27,9 @@ class LivePlay(Protocol):
 
     def arrival_times(self, match: Match) -> dict[int, datetime]:
         """Return, by entry id, when each entry first had a whole line-up seated at one of the match's tables."""
+
+    def load_accuracies(self, player_ids: Collection[int], pool: str, before: datetime | None) -> dict[int, Accuracy]:
+        """Return, by id, the accuracy of each player who has reviewed games, now or as it was at an earlier time."""
 
     def unseat_former_members(self, club: Club) -> None:
         """After the commit, take accounts that have left the club out of their seats at its open tables."""
