@@ -13,7 +13,7 @@ from django.utils import timezone
 from core import retries
 from core.after_commit import queue_task
 from core.retries import RowTask, queue_each
-from games.coach import hints, reviews
+from games.coach import hints, idle_reviews, reviews
 from games.models import Table
 from games.play import clocks, moves, saving, visits
 from games.play.table_state import lock_table, open_tables
@@ -52,6 +52,11 @@ def hint(table_id: int, seat: int, move_number: int) -> None:
 @shared_task(name="games.review")
 def review() -> None:
     reviews.review_next_game()
+
+
+@shared_task(name="games.review_when_idle")
+def review_when_idle() -> None:
+    idle_reviews.review_next_game()
 
 
 @shared_task(name="games.time_out", base=RowTask)
@@ -124,6 +129,7 @@ def sweep() -> None:
     reminders.notify_held_games()
     reminders.notify_slow_turns()
     reviews.sweep()
+    idle_reviews.sweep()
 
 
 def _unopened_matches() -> set[int]:
