@@ -42,7 +42,9 @@ def write_archive(actor: User, club: Club) -> bytes:
 def _tables(club: Club) -> Iterator[tuple[str, ExportTable]]:
     for name, build in export_tables.CLUB_TABLES.items():
         yield name, build(club)
-    yield from ((table.title.lower(), table) for table in (_about(club), _teams(club), _news(club), _log(club)))
+    for build in (_about, _events, _teams, _news, _log):
+        table = build(club)
+        yield table.title.lower(), table
     for competition in club.competitions.exclude(state=Competition.State.DRAFT).order_by("pk"):
         folder = f"events/{competition.pk}-{slugify(competition.name)[:60]}"
         yield f"{folder}/standings", export_tables.standings_table(competition)
@@ -54,6 +56,23 @@ def _tables(club: Club) -> Iterator[tuple[str, ExportTable]]:
 def _about(club: Club) -> ExportTable:
     headings = ("name", "about", "meets", "contact", "time zone")
     return ExportTable("Club", headings, [(club.name, club.about, club.meets, club.contact, club.time_zone)])
+
+
+def _events(club: Club) -> ExportTable:
+    """List every event with its entries, since one that has no draw yet is in no other file."""
+    events = club.competitions.select_related("season").prefetch_related("entries__players").order_by("pk")
+    rows = (
+        (
+            event.name,
+            event.starts_at and event.starts_at.astimezone(event.zone),
+            event.venue,
+            event.description,
+            event.get_state_display(),
+            "\n".join(map(str, event.entries.all())),
+        )
+        for event in events
+    )
+    return ExportTable("Events", ("event", "date", "venue", "description", "state", "entries"), rows)
 
 
 def _teams(club: Club) -> ExportTable:
