@@ -5,6 +5,7 @@ from ninja import Field, Router, Schema, Status
 from core.api import Body, responses
 from core.errors import Invalid
 from games import rate_limits
+from games.duplicate.api import router as duplicate_router
 from games.play.participants import Person
 from games.tables import casual
 from games.views.admission import origin_of
@@ -15,6 +16,7 @@ from tournaments.competitions.house_rules import validate_rules
 from tournaments.pairing.clocks import Clock
 
 router = Router(tags=["Live tables"])
+router.add_router("", duplicate_router)
 
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH)]
 Seconds = Annotated[int, Field(strict=True)]

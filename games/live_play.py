@@ -5,14 +5,16 @@ from datetime import datetime
 from functools import partial
 
 from django.db import transaction
+from django.http import HttpRequest, HttpResponse
 
 from core.after_commit import queue_task
 from engine.bots.coach.accuracy import Accuracy
 from games.coach import accuracy
+from games.duplicate import competitions, views
 from games.history import player_data
 from games.tables import former_members, match_tables
-from tournaments.live_play import LivePlay
-from tournaments.models import Club, Match, Player, User
+from tournaments.live_play import DuplicatePlace, LivePlay
+from tournaments.models import Club, Competition, Match, Player, User
 
 
 class LiveTables(LivePlay):
@@ -37,3 +39,18 @@ class LiveTables(LivePlay):
 
     def show_new_name(self, person: Player | User) -> None:
         player_data.show_new_name(person)
+
+    def sync_duplicate(self, competition: Competition) -> None:
+        competitions.sync_set(competition)
+
+    def discard_duplicate(self, competition: Competition) -> None:
+        competitions.discard_set(competition)
+
+    def entries_at_duplicate_tables(self, competition: Competition) -> dict[int, bool]:
+        return competitions.entries_at_tables(competition)
+
+    def rank_duplicate(self, competition: Competition, viewer: User | None = None) -> list[DuplicatePlace]:
+        return competitions.list_places(competition, viewer)
+
+    def show_duplicate(self, request: HttpRequest, competition: Competition) -> HttpResponse:
+        return views.show_set(request, competition.deal_set.code)

@@ -14,6 +14,7 @@ from core import retries
 from core.after_commit import queue_task
 from core.retries import RowTask, queue_each
 from games.coach import hints, idle_reviews, reviews
+from games.duplicate import coach, progress
 from games.models import Table
 from games.play import clocks, moves, saving, visits
 from games.play.table_state import lock_table, open_tables
@@ -100,6 +101,16 @@ def mark_playing(*match_ids: int) -> None:
     retries.run_each("games.mark_playing", attempts, lambda pk: online_matches.mark_playing(Club(pk=pk), attempts[pk]))
 
 
+@shared_task(name="duplicate.advance", base=RowTask)
+def advance_duplicate(deal_set_id: int, has_changed: bool = False) -> None:
+    progress.advance(deal_set_id, has_changed)
+
+
+@shared_task(name="duplicate.coach", base=RowTask)
+def play_deal_as_coach(deal_id: int) -> None:
+    coach.play_deal(deal_id)
+
+
 @shared_task(name="games.sweep")
 def sweep() -> None:
     """Queue time-outs for deadlines that are about to pass, and redo whatever a lost task or a restart left undone."""
@@ -121,9 +132,10 @@ def sweep() -> None:
         queue_task("games.time_out", *turn, countdown=max(0, (deadlines[turn] - now).total_seconds()))
 
     _sync_matches()
+    queue_each("duplicate.advance", progress.sets_to_advance().values_list("pk", flat=True))
 
     # A table whose clock is running is not abandoned: the clock will move it on.
-    idle = open_tables().filter(match=None, deadline=None, changed_at__lt=now - ABANDONED)
+    idle = open_tables().filter(match=None, deal_set=None, deadline=None, changed_at__lt=now - ABANDONED)
     retries.run_each("games.close_abandoned", idle.values_list("pk", flat=True), _close_abandoned)
     former_members.unseat_former_members()
     reminders.notify_held_games()

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from games.duplicate import views as duplicate
 from games.views import challenges, lobby, replays, reviews, rules, seeks, tables
 
 app_name = "games"
@@ -23,6 +24,9 @@ urlpatterns = [
     path("tables/<slug:code>/games/<int:number>.json", replays.download_record, name="game-record"),
     path("tables/<slug:code>/games/<int:number>/review/", reviews.show_review, name="review"),
     path("tables/<slug:code>/games/<int:number>/review/progress/", reviews.review_progress, name="review-progress"),
+    path("deals/<slug:deal_set>/", duplicate.show_set, name="deal-set"),
+    path("deals/<slug:deal_set>/<int:number>/", duplicate.show_deal, name="deal"),
+    path("entries/<int:entry_id>/stand-down/", duplicate.stand_down, name="stand-down"),
     path("results/<int:result_id>/replay/", replays.result_replay, name="result-replay"),
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:name>/", rules.preset_rules, name="rules"),

@@ -6,13 +6,25 @@
 from collections.abc import Collection
 from datetime import datetime
 from functools import cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from django.conf import settings
+from django.http import HttpRequest, HttpResponse
 from django.utils.module_loading import import_string
 
 from engine.bots.coach.accuracy import Accuracy
-from tournaments.models import Club, Match, Player, User
+from tournaments.models import Club, Competition, Match, Player, User
+
+
+class DuplicatePlace(NamedTuple):
+    entry_id: int
+    place: int
+    #: How many deals the entry has finished.
+    played: int
+    matchpoints: float
+    possible: int
+    #: This is from 0 to 1, or None if there is nobody to compare with.
+    share: float | None
 
 
 class LivePlay(Protocol):
@@ -36,6 +48,24 @@ class LivePlay(Protocol):
 
     def show_new_name(self, person: Player | User) -> None:
         """After the commit, show a player's or an account's new name at the open tables where they sit."""
+
+    def sync_duplicate(self, competition: Competition) -> None:
+        """Shuffle a duplicate's deals, or bring them into step with its entries, its closing time and its end.
+
+        The caller holds the club's lock. This refuses an unfair change, such as a late entry after the end.
+        """
+
+    def discard_duplicate(self, competition: Competition) -> None:
+        """Delete a duplicate's deals, and close its tables. The caller holds the club's lock."""
+
+    def entries_at_duplicate_tables(self, competition: Competition) -> dict[int, bool]:
+        """Return, for each entry that has had a table in a duplicate, whether it has been dealt any cards."""
+
+    def rank_duplicate(self, competition: Competition, viewer: User | None = None) -> list[DuplicatePlace]:
+        """Return a duplicate's places, best first, on the deals that the viewer may see."""
+
+    def show_duplicate(self, request: HttpRequest, competition: Competition) -> HttpResponse:
+        """Render the page of a duplicate that has started."""
 
 
 @cache

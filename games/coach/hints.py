@@ -18,6 +18,8 @@ def request_hint(table_id: int, person: Person, seen: int) -> None:
     """
     with lock_table(table_id) as state:
         table, seat = state.table, state.own_seat(person)
+        if table.deal_set_id:
+            raise Forbidden("There are no hints in a duplicate. The coach’s play is on each deal’s page afterwards.")
         if table.counts:
             raise Forbidden("There are no hints in a rated game or a match.")
         if seen != table.move_number:

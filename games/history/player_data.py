@@ -9,8 +9,9 @@ from django.db import transaction
 from django.db.models import Q
 
 from core.errors import Conflict
+from games.duplicate.secrecy import in_open_set
 from games.history import records
-from games.models import ChatLine, Flag, Move, Outing, Seat, Table
+from games.models import ChatLine, Contender, Flag, Move, Outing, Seat, Table, Witness
 from games.models.tables import GUEST_KEY_LENGTH
 from games.play import saving
 from games.play.table_state import open_tables
@@ -18,9 +19,10 @@ from tournaments.models import Player, User
 
 
 def export_games(player: Player) -> list[dict[str, Any]]:
+    """Return a player's finished games, except for deals that are still secret, since an organiser may be asking."""
     return [
         {"finished_at": outing.game.finished_at, "seat": outing.number, "record": records.build_record(outing.game)}
-        for outing in Outing.objects.filter(player=player).select_related("game")
+        for outing in Outing.objects.filter(player=player).exclude(in_open_set("game__table")).select_related("game")
     ]
 
 
@@ -28,7 +30,7 @@ def merge_players(kept: Player, duplicate: Player) -> None:
     """Give the duplicate's seats, games and chat to the kept player. Refuse if the two have shared a table."""
     if Table.objects.filter(seats__player=kept).filter(seats__player=duplicate).exists():
         raise Conflict(f"{kept} and {duplicate} have sat at the same table, so they are two people.")
-    for model in (Seat, Outing, ChatLine):
+    for model in (Seat, Outing, ChatLine, Contender):
         model.objects.filter(player=duplicate).update(player=kept)
     Seat.objects.filter(stands_in_for=duplicate).update(stands_in_for=kept)
     show_new_name(kept)
@@ -47,6 +49,9 @@ def erase_player(player: Player, former_accounts: Collection[User]) -> None:
     Move.objects.filter(game__table__in=tables, user__in=accounts).update(user=None)
     Outing.objects.filter(game__table__in=tables, user__in=accounts).update(user=None, player=player)
     Seat.objects.filter(table__in=tables, user__in=accounts).update(user=None, player=player)
+    Contender.objects.filter(deal_set__club=player.club_id, user__in=accounts).update(user=None, player=player)
+    # While a set is open, its witnesses are what stops an account from playing it again under a new name.
+    Witness.objects.filter(deal_set__club=player.club_id, user__in=accounts).exclude(deal_set__state="open").delete()
     Flag.objects.filter(table__in=tables, raised_by__in=accounts).update(raised_by=None)
     show_new_name(player)
 

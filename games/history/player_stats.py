@@ -74,5 +74,7 @@ def count_seat_stats(game: engine.Game, seat: int) -> Counter[str]:
 
 def total_player_stats(player: Player) -> PlayerStats:
     sums = {f"all_{name}": Sum(name, default=0) for name in PlayerStats._fields if name != "games"}
-    totals = Outing.objects.filter(player=player).aggregate(all_games=Count("pk"), **sums)
+    # A duplicate's deal is not a whole game, and while it is secret these counts would tell who held what.
+    outings = Outing.objects.filter(player=player, game__table__deal_set=None)
+    totals = outings.aggregate(all_games=Count("pk"), **sums)
     return PlayerStats(*(totals[f"all_{name}"] for name in PlayerStats._fields))

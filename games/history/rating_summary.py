@@ -14,7 +14,7 @@ def summarize_ratings(state: TableState) -> dict[str, Any] | None:
     The changes are those of the latest game or, once the table has closed, of all its games together.
     """
     table = state.table
-    if not table.ending or table.club_id is None:
+    if not table.ending or table.club_id is None or table.deal_set_id:
         return None
     if not table.rated:
         return {"note": "This game was not rated.", "games": 0, "changes": []}

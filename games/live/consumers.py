@@ -14,6 +14,7 @@ from core.sockets import threads
 from core.sockets.batching import Batcher
 from core.sockets.threads import run_in_thread
 from games.coach import hints
+from games.duplicate import secrecy
 from games.history import replays
 from games.live import chat, client_messages, heartbeats, writer
 from games.live.presence import RENEW_SECONDS, Presence
@@ -28,7 +29,7 @@ from tournaments.accounts.consumers import AuthenticatedConsumer
 _DELIBERATE_CLOSE_CODES = (1000, 1001, 1005)
 _FOR_AUTHORIZING = (
     Table.objects.select_related("club")
-    .only("state", "hold", "club__is_public", "club__is_suspended", "club__purge_at")
+    .only("state", "hold", "deal_set", "club__is_public", "club__is_suspended", "club__purge_at")
     .order_by()
 )
 #: A crowd that disconnects is checked out one at a time, which leaves the other threads for those who are playing.
@@ -49,6 +50,8 @@ class TableConsumer(AuthenticatedConsumer):
         self.code = self.scope["url_route"]["kwargs"]["code"]
         self.person = person = participants.from_session(self.user, self.session)
         table = get_visible_table(person, self.code, _FOR_AUTHORIZING)
+        secrecy.admit(table, person)
+        self.is_duplicate = table.deal_set_id is not None
         self.table_id, self.club_id, self.was_waiting = table.pk, table.club_id, table.is_waiting_for_people
         return socket_access.grants_for(person.user, person.guest, person.linked, table.club)
 
@@ -258,6 +261,9 @@ class TableConsumer(AuthenticatedConsumer):
             return
         seated = not message["seats"].keys().isdisjoint(self.person.keys)
         sat_down = seated and not self.seated and self.revision >= 0
+        if self.seated and not seated and self.is_duplicate:  # They must not stay to watch the deals that follow.
+            await self.refuse_and_close(secrecy.StillSecret())
+            return
         self.revision, self.snapshot, self.seated = message["revision"], message["snapshot"], seated
         self.is_settled = message["settled"] and (seated or not (self.user and message["claimable"]))
         if message["seats"] != self.seat_numbers:

@@ -8,6 +8,7 @@ import engine
 from core.after_commit import queue_task
 from core.errors import Conflict
 from engine.scoring import points_in_count
+from games.duplicate.scores import record_scores
 from games.history import player_stats, records
 from games.models import Controller, Ending, Outing, Seat, Table
 from games.play import clocks, narration, saving
@@ -56,7 +57,10 @@ def finish_game(state: TableState, winner: int | None, ending: Ending, *, rated:
     table.winner, table.ending = winner, ending
     if winner is not None:
         table.games_won[winner] += 1
-    table.state = Table.State.SCORING if table.match_id else Table.State.CLOSED
+    if table.deal_set_id:
+        record_scores(state)
+    if not (table.deal_set_id and table.set_deals):
+        table.state = Table.State.SCORING if table.match_id else Table.State.CLOSED
     text = narration.describe_win(state.game, state.names, winner, ending)
     return narration.event_line("game-drawn" if winner is None else "game-won", text) | {"side": winner}
 
@@ -80,6 +84,8 @@ def resign(table_id: int, person: Person, game_number: int) -> None:
     """Resign, or offer to. A partner must agree unless it is a bot or is away, and only that side sees the offer."""
     with lock_table(table_id) as state:
         seat = state.own_seat(person)
+        if state.table.deal_set_id:
+            raise Conflict("In a duplicate every point counts, so each deal is played out.")
         if not state.in_game or game_number != state.table.game_number:
             raise Conflict("That game is not in play.")
         seat.resigning = True

@@ -15,6 +15,7 @@ from core.short_names import shortest_names
 from engine.actions import PLAY
 from engine.text.commentary import side_name
 from engine.text.prompts import PHASE_PROMPTS, bidding_advice, describe_call
+from games.duplicate.scores import deal_number
 from games.history import rating_summary
 from games.models import Controller, Seat, Table
 from games.play import clocks, narration, snapshots, visits
@@ -75,8 +76,9 @@ def render_frame(message: TableBroadcast, person: Person) -> str:
 
 
 def is_chat_off(state: TableState) -> bool:
-    """Return whether the players may not chat, as during a hand of a rated partnership game."""
-    return state.table.rated and state.game.rules.partnerships and state.to_act is not None
+    """Return whether the players may not chat, as during a hand of a partnership game that is rated or a duplicate."""
+    table = state.table
+    return bool(table.rated or table.deal_set_id) and state.game.rules.partnerships and state.to_act is not None
 
 
 def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
@@ -128,6 +130,8 @@ def _shared_part(state: TableState) -> dict[str, Any]:
         fields["games"] = games
     if table.ending:
         shared["outcome"] = narration.describe_win(state.game, names, table.winner, table.ending)
+    if table.deal_set_id:
+        shared["deal"] = deal_number(table, max(1, table.game_number))
     left = clocks.seconds_left(state)
     return shared | {
         "revision": table.revision,
@@ -180,11 +184,12 @@ def _private_part(state: TableState, seat: Seat) -> dict[str, Any]:
 def _allowed_controls(state: TableState, seat: Seat) -> list[str]:
     """Return the names of the controls that this seat's person may use now."""
     table = state.table
-    casual, waiting, closed = not table.match_id, table.state == Table.State.WAITING, table.state == Table.State.CLOSED
+    casual = not (table.match_id or table.deal_set_id)
+    waiting, closed = table.state == Table.State.WAITING, table.state == Table.State.CLOSED
     allowed = {
         "chat": not is_chat_off(state),
-        "resign": state.in_game,
-        "hint": state.in_game and not table.counts,
+        "resign": state.in_game and not table.deal_set_id,
+        "hint": state.in_game and not table.deal_set_id and not table.counts,
         "leave": casual and not closed and (waiting or not table.rated),
         "sit": casual and waiting,
         "seat-bot": waiting and seat.is_host and not table.rated,

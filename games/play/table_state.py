@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 import engine
 from core.errors import Forbidden
+from games.duplicate import secrecy
 from games.models import Seat, Table, Visit
 from games.play import sql
 from games.play.participants import Person, occupant_key
@@ -111,7 +112,14 @@ def _load_states(tables: list[Table]) -> list[TableState]:
 
 
 def get_visible_table(person: Person, code: str, tables: QuerySet[Table] | None = None) -> Table:
-    """Return a table that this person may watch: one outside any club, or in a club that they can see.
+    """Return a table that this person may watch. While a duplicate is open, only a table's own players may."""
+    table = get_known_table(person, code, tables)
+    secrecy.require_seat(table, person)
+    return table
+
+
+def get_known_table(person: Person, code: str, tables: QuerySet[Table] | None = None) -> Table:
+    """Return a table that this person may know of: one outside any club, or in a club that they can see.
 
     A private link opens the tables at which its player sits. A former member of a private club may watch none.
     `tables` is the queryset to look in, for a caller that needs only some fields.

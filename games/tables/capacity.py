@@ -19,7 +19,7 @@ from tournaments.models import Match
 
 #: A table that has been idle for this long, such as an abandoned or slow game, does not count towards the limit.
 IDLE_AFTER = timedelta(minutes=10)
-_CASUAL_AND_WAITING = Q(match=None, state=Table.State.WAITING)
+_CASUAL_AND_WAITING = Q(match=None, deal_set=None, state=Table.State.WAITING)
 
 
 class SiteFull(Conflict):
@@ -54,8 +54,8 @@ def require_room_for_casual(origin: str, waiting: bool) -> None:
 
 
 def can_begin(table: Table) -> bool:
-    """Return whether a waiting table may be dealt now. A match's table was already counted when it opened."""
-    if table.match_id or table.clock.is_slow:
+    """Return whether a waiting table may be dealt now. A match's or a duplicate's was counted when it opened."""
+    if table.match_id or table.deal_set_id or table.clock.is_slow:
         return True
     return has_room_for_casual() and _is_within_network_limit(table.origin, with_waiting=False)
 

@@ -85,7 +85,7 @@ def open_rematch(table_id: int, person: Person, origin: str = "") -> Table:
     """Return an open table with the same people in the same seats. The first person to ask becomes its host."""
     with lock_table(table_id) as state:
         old, own_seat = state.table, state.own_seat(person)
-        if old.match_id or old.state != Table.State.CLOSED:
+        if old.match_id or old.deal_set_id or old.state != Table.State.CLOSED:
             raise Conflict("Only a casual game that has ended can have a rematch.")
         if existing := _find_open_rematch(old):
             return existing

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
 from games import rate_limits
+from games.duplicate.secrecy import in_open_set
 from games.models import Flag, Outing, Table
 from games.models.chat import REASON_LENGTH
 from games.tables.refereeing import require_referee
@@ -43,4 +44,5 @@ def unsettled_flags(user: User, club: Club | None = None) -> QuerySet[Flag]:
     """Return the flags that await a user as an organiser, in one club or in all of their clubs."""
     club_ids = user.memberships.filter(club_is_open("club"), role__in=[Role.ORGANISER, Role.OWNER]).values("club")
     flags = Flag.objects.filter(settled_at=None, table__club__in=club_ids).select_related("table", "raised_by")
+    flags = flags.exclude(in_open_set("table"))
     return flags.filter(table__club=club) if club else flags

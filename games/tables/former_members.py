@@ -53,7 +53,7 @@ def _free_seat(table_id: int, wanted: QuerySet[Seat], unless_among: QuerySet[Tab
         if unless_among is not None and unless_among.filter(pk=table_id).exists():
             raise Conflict(f"{table} has just begun. Finish it or resign.")
         waiting = table.state == Table.State.WAITING
-        if table.match_id or (table.rated and not waiting):
+        if table.match_id or table.deal_set_id or (table.rated and not waiting):
             # The player keeps the seat, and can retake it with a new private link or after being readmitted.
             seat.user, seat.controller, seat.resigning = None, "" if waiting else Controller.LINK, False
             seat.save()

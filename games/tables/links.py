@@ -7,12 +7,13 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 import engine
 from games.matchmaking import challenges
-from games.models import Table
+from games.models import Contender, DealSet, Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import lobby
 from tournaments.competitions.matches import match_queries, online_matches
 from tournaments.models import Club, Match, Player, Side, User
+from tournaments.models.hosting import club_is_open
 
 
 class TableLink(NamedTuple):
@@ -36,7 +37,7 @@ def user_links(user: User, club: Club | None = None) -> list[TableLink]:
     if club:
         tables, players = tables.filter(club=club), players.filter(club=club)
     own = sorted(_table_links(Person(user), tables), key=lambda link: not link.own_turn)
-    return own + challenge_links(user, club) + _queue_links(players)
+    return own + challenge_links(user, club) + _deal_links(players) + _queue_links(players)
 
 
 def link_to_continue(person: Person) -> TableLink | None:
@@ -73,7 +74,7 @@ def link_to(row: lobby.TableListing) -> TableLink:
 def player_links(player: Player) -> list[TableLink]:
     """Return links to the open tables and queued matches of a player who has come by private link."""
     person = Person(linked=player)
-    return _table_links(person, lobby.own_tables(person)) + _queue_links([player])
+    return _table_links(person, lobby.own_tables(person)) + _deal_links([player]) + _queue_links([player])
 
 
 def match_links(viewer: User | None, matches: QuerySet[Match]) -> list[TableLink]:
@@ -83,6 +84,17 @@ def match_links(viewer: User | None, matches: QuerySet[Match]) -> list[TableLink
 
 def _table_links(viewer: Person, tables: QuerySet[Table]) -> list[TableLink]:
     return [link_to(row) for row in lobby.describe_tables(viewer, tables)]
+
+
+def _deal_links(players: Iterable[Player]) -> list[TableLink]:
+    """Return a link to each duplicate against bots that one of the players has entered and not yet begun."""
+    entered = Contender.objects.filter(entry__players__in=players, ranked=True, deal_set__state=DealSet.State.OPEN)
+    not_begun = entered.filter(club_is_open("deal_set__club")).exclude(results__table__isnull=False)
+    return [
+        TableLink(each.deal_set.get_absolute_url(), each.deal_set.title, "Your deals are waiting", None)
+        for each in not_begun.select_related("deal_set")
+        if not each.deal_set.movement
+    ]
 
 
 def _queue_links(players: Iterable[Player]) -> list[TableLink]:

@@ -93,7 +93,9 @@ def watchable_tables(person: Person) -> QuerySet[Table]:
 def finished_games(person: Person) -> list[FinishedGame]:
     """Return a person's latest finished games, newest first."""
     everyone = Prefetch("game__outings", Outing.objects.select_related("player", "user"))
-    outings = Outing.objects.filter(person.rows, _club_is_visible(person, "game__table__club"))
+    outings = Outing.objects.filter(
+        person.rows, _club_is_visible(person, "game__table__club"), game__table__deal_set=None
+    )
     games = []
     for outing in outings.select_related("game__table").prefetch_related(everyone).order_by("-game")[:_MAX_FINISHED]:
         game, rules = outing.game, engine.Rules.from_dict(outing.game.start["rules"])

@@ -111,6 +111,8 @@ def _lock_as_referee(actor: User, table: Table) -> Iterator[TableState]:
     with lock_table(table.pk) as state:
         if state.table.state == Table.State.CLOSED:
             raise Conflict("This table has closed.")
+        if state.table.deal_set_id:
+            raise Conflict("A duplicate’s table has no referee. If someone is missing, go to the event’s page.")
         yield state
     broadcast_change(club.pk)
 

@@ -25,8 +25,8 @@ _MAX_SEPARATE_NOTICES = 2
 
 
 def notify_open_tables() -> None:
-    """Tell the players of an online match that its table has opened, unless they have already sat down."""
-    tables = open_tables().filter(match__isnull=False, state=Table.State.WAITING)
+    """Tell the players of an online match or a duplicate that its table has opened, unless they have sat down."""
+    tables = open_tables().filter(Q(match__isnull=False) | Q(deal_set__isnull=False), state=Table.State.WAITING)
     seats = Seat.objects.filter(table__in=tables.filter(created_at__gt=timezone.now() - _NEW_TABLE_AGE), controller="")
     reachable = Q(player__user__isnull=False) | Q(player__in=PushSubscription.objects.values("player"))
     notices = []

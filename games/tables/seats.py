@@ -105,7 +105,7 @@ def sit(table_id: int, person: Person, number: int) -> None:
     """Seat a person at an open seat. A person who is already seated moves there, or swaps seats with a bot."""
     with lock_table(table_id) as state:
         seat, own_seat = _get_seat_before_deal(state, number), state.seat_of(person)
-        if own_seat and not state.table.match_id and (seat.is_open or seat.bot):
+        if own_seat and not (state.table.match_id or state.table.deal_set_id) and (seat.is_open or seat.bot):
             _swap_seats(state, own_seat, seat)
         elif seat.is_open:
             seat.player = _validate_newcomer(state, person)
@@ -143,6 +143,8 @@ def leave(table_id: int, person: Person) -> None:
         table, seat = state.table, state.own_seat(person)
         if table.state == Table.State.CLOSED:
             return
+        if table.deal_set_id:
+            raise Conflict("Your seat in a duplicate is kept for you. Close the page, and come back when you like.")
         if table.match_id or (table.rated and table.state != Table.State.WAITING):
             raise Conflict("You cannot leave a match or a rated game. To give it up, resign.")
         give_up_seat(state, seat)

@@ -7,10 +7,12 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 import engine
+from games.duplicate import secrecy
+from games.duplicate.scores import deal_number
 from games.history import records, replays
 from games.models import Game
 from games.play import participants
-from games.play.table_state import get_visible_table
+from games.play.table_state import get_known_table
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Power, find, require
 from tournaments.clubs.views.rendering import absolute_url
@@ -21,6 +23,7 @@ def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
     game = get_finished_game(request, code, number)
     context = game_context(game) | {
         "other_games": game.table.games.exclude(finished_at=None).exclude(pk=game.pk),
+        "deal": game.table.deal_set_id and deal_number(game.table, number),
         "link": absolute_url(request, game.get_absolute_url()),
         "pace": settings.PACE,
     }
@@ -45,7 +48,10 @@ def result_replay(request: HttpRequest, result_id: int) -> HttpResponse:
 
 
 def get_finished_game(request: HttpRequest, code: str, number: int) -> Game:
-    table = get_visible_table(participants.from_request(request), code)
+    person = participants.from_request(request)
+    table = get_known_table(person, code)
+    if table.deal_set_id:
+        secrecy.require_deal(table, person, deal_number(table, number))
     return find(table.games.exclude(finished_at=None), number=number)
 
 

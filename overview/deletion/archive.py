@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils.text import slugify
 
 from core import rate_limits
+from games.duplicate.secrecy import in_open_set
 from games.history import records
 from games.models import Game, Move
 from overview.deletion.clubs import require_owner
@@ -97,8 +98,10 @@ def _log(club: Club) -> ExportTable:
 
 
 def _live_games(club: Club) -> Iterator[dict[str, object]]:
-    """Yield the finished games alone, because a game's record shows every card."""
-    finished = Game.objects.filter(table__club=club).exclude(finished_at=None).order_by("pk")
+    """Yield the finished games that are not secret, because a game's record shows every card."""
+    finished = (
+        Game.objects.filter(table__club=club).exclude(finished_at=None).exclude(in_open_set("table")).order_by("pk")
+    )
     loaded = finished.select_related("table").prefetch_related("outings__player", "outings__user")
     for page in Paginator(loaded, _GAMES_A_QUERY):
         games, moves = list(page), defaultdict(list)

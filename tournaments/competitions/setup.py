@@ -10,9 +10,11 @@ from core.errors import Conflict, Invalid
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Access, Power, find, require
+from tournaments.competitions import duplicate
 from tournaments.competitions.details import DETAILS, apply_details
 from tournaments.competitions.house_rules import validate_rules
 from tournaments.competitions.other_game import SEATING_RULES, clean_game_name, validate_seating
+from tournaments.live_play import live_play
 from tournaments.models import Club, Competition, Payment, User
 from tournaments.models.competitions import OTHER_GAME
 from tournaments.names import clean_name
@@ -51,6 +53,8 @@ class CompetitionSettings:
     venue: str = ""
     description: str = ""
     entries_close_at: datetime | None = None
+    #: When play ends in a duplicate against bots.
+    closes_at: datetime | None = None
 
 
 def open_competition(user: User | None, competition_id: int, power: Power = Power.SEE) -> tuple[Access, Competition]:
@@ -66,7 +70,7 @@ def current_settings(competition: Competition) -> CompetitionSettings:
     names = [name for name in known if name not in unsettled]
     copied = ("name", "format", "preset", "game_name", "entry_kind", "match_rule", "seeding", "online", "rated")
     return CompetitionSettings(
-        **{name: getattr(competition, name) for name in (*copied, *DETAILS)},
+        **{name: getattr(competition, name) for name in (*copied, *DETAILS, "closes_at")},
         house_rules={name: competition.rules[name] for name in names},
         # Drop options that do not apply to the format. Otherwise `check_options` would refuse a copy of an event that
         # was stored with one.
@@ -129,7 +133,10 @@ def amend_competition(
         before = competition.name
         apply_details(competition, before if name is None else clean_name(name), details)
         competition.option_values = asdict(replace(competition.options, **options))
-        competition.save(update_fields=["name", "option_values", "sequence", *DETAILS])
+        duplicate.set_closing_time(competition, details.get("closes_at", competition.closes_at))
+        competition.save(update_fields=["name", "option_values", "sequence", "closes_at", *DETAILS])
+        if competition.is_duplicate and competition.state != Competition.State.DRAFT:
+            live_play().sync_duplicate(competition)
         audit(competition.club, actor, "competition.changed", competition, f"Changed the settings of {before}")
 
 
@@ -159,6 +166,11 @@ def fit_rules(competition: Competition, kind: str, field: str, players: int | No
         if kind != Kind.PLAYER:
             raise Invalid("Table rounds are for individual players.", field)
         needed = shape.seats
+    elif competition.is_duplicate and kind == Kind.TEAM:
+        raise Invalid("A duplicate is for players or pairs.", field)
+    elif competition.is_duplicate and kind == Kind.PLAYER:
+        # At a table of four, each player has a bot as partner.
+        needed = players or (2 if 2 in engine.PRESETS[competition.preset].players else 4)
     else:
         needed = 2 if kind == Kind.PLAYER or (kind == Kind.TEAM and players == 2) else 4
     if players not in (None, needed):
@@ -174,7 +186,7 @@ def _validate_game(settings: CompetitionSettings) -> engine.Rules:
     if settings.match_rule.is_hands and settings.options.tables > 1:
         raise Invalid("A match of hands is played at one table.", "tables")
     if settings.preset == OTHER_GAME:
-        if settings.online:
+        if settings.online or settings.format == Competition.Format.DUPLICATE:
             raise Invalid("The site does not know this game’s rules, so it is played with real cards.", "online")
         return validate_seating(settings.house_rules)
     rules = validate_rules(settings.preset, settings.house_rules)
@@ -203,6 +215,9 @@ def _apply_settings(settings: CompetitionSettings, competition: Competition) -> 
     competition.match_kind, competition.match_length = settings.match_rule.kind, settings.match_rule.length
     competition.option_values, competition.scheme_values = asdict(settings.options), asdict(settings.scheme)
     competition.online, competition.rated = settings.online, settings.rated
+    if competition.is_duplicate:
+        duplicate.fit_settings(competition)
+    duplicate.set_closing_time(competition, settings.closes_at)
 
     players = settings.house_rules.get("players")
     implied = Kind.PLAYER if settings.format in TABLE_ROUNDS or players == 2 else Kind.PAIR if players else ""

@@ -42,6 +42,8 @@ def set_up_hall(
     with lock_club(competition.club):
         if competition.season_id:
             raise Conflict("A season’s matches have their own nights and venues.")
+        if competition.is_duplicate:
+            raise Conflict("A duplicate is played online.")
         rooms.resize(competition, tables)
         values = {"tables": tables, "minutes": minutes, "check_in_open": check_in_open}
         hall, _ = Hall.objects.update_or_create(competition=competition, defaults=values)

@@ -72,7 +72,11 @@ def _player_finishes(snapshot: Snapshot, players: Mapping[int, list[int]], adds_
     for side in (side for match in played for side in match.sides if not side.absent):
         for entry in side.entries:
             games_won[entry.id] += side.games or 0
-    places = {row.entry.id: row.place for row in overall_placings(snapshot) if row.entry.id in games_won}
+    places = {
+        row.entry.id: row.place
+        for row in overall_placings(snapshot)
+        if row.entry.id in games_won or (row.duplicate and row.duplicate.played)
+    }
     figures = _table_figures(snapshot, adds_up) if adds_up else {}
     finishes = {entry: EventFinish(place, games_won[entry], figures.get(entry, 0)) for entry, place in places.items()}
     return {player: finish for entry, finish in finishes.items() for player in players[entry]}

@@ -39,6 +39,7 @@ class Competition(models.Model):
         DRIVE = "drive", "Drive"
         PROGRESSIVE = "progressive", "Progressive tables"
         PROGRESSIVE_DRIVE = "progressive-drive", "Progressive drive"
+        DUPLICATE = "duplicate"
 
     class EntryKind(models.TextChoices):
         PLAYER = "player", "Players"
@@ -118,7 +119,16 @@ class Competition(models.Model):
     @property
     def takes_entries(self) -> bool:
         """Whether members may enter themselves now."""
-        return self.state == self.State.DRAFT and self.entry_open and not self.is_past_closing_time
+        is_in_time = self.state == self.State.DRAFT or (self.state == self.State.RUNNING and self.is_against_bots)
+        return is_in_time and self.entry_open and not self.is_past_closing_time
+
+    @property
+    def is_duplicate(self) -> bool:
+        return self.format == self.Format.DUPLICATE
+
+    @property
+    def is_against_bots(self) -> bool:
+        return self.is_duplicate and self.options.against == "bots"
 
     @property
     def time_zone(self) -> str:
@@ -140,7 +150,7 @@ class Competition(models.Model):
         rules = engine.Rules.from_dict(self.rules)
         if self.match_rule.is_hands:
             return replace(rules, hands=self.match_length, extra_hands=not self.has_table)
-        return rules
+        return replace(rules, hands=1) if self.is_duplicate else rules
 
     @property
     def preset_title(self) -> str:
@@ -148,8 +158,9 @@ class Competition(models.Model):
 
     @property
     def target(self) -> int | None:
-        """The points that win a game. There is none in a match of hands, or in a game whose rules are unknown."""
-        return self.rules["target"] if self.has_rules and not self.match_rule.is_hands else None
+        """The points that win a game. There is none in a match of hands, a duplicate, or a game of unknown rules."""
+        has_target = self.has_rules and not (self.match_rule.is_hands or self.is_duplicate)
+        return self.rules["target"] if has_target else None
 
     @property
     def game_title(self) -> str:
@@ -180,10 +191,13 @@ class Competition(models.Model):
 
     @property
     def has_table(self) -> bool:
-        return self.format not in KNOCKOUTS
+        """Whether the entries are ranked by a table of their matches."""
+        return self.format not in KNOCKOUTS and not self.is_duplicate
 
     @property
     def format_title(self) -> str:
+        if self.is_duplicate:
+            return f"Duplicate against {'bots' if self.is_against_bots else 'each other'}"
         options, title = self.options, "League" if self.level else self.get_format_display()
         if options.groups > 1:
             title += f" in {options.groups} groups"
@@ -232,6 +246,8 @@ class Stage(models.Model):
 
     def is_fully_drawn(self, last_round: int) -> bool:
         """Return whether no more matches are to come, given the last round that has any."""
+        if self.format == Competition.Format.DUPLICATE:  # It has no matches, and is closed when its play ends.
+            return self.closed
         if self.closed or self.format not in (*PAIRED_BY_ROUND, Competition.Format.OWN_FIXTURES):
             return True
         if self.format == Competition.Format.OWN_FIXTURES and self.competition.season_id:

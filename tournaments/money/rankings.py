@@ -60,7 +60,7 @@ def award_titles(owner: Owner) -> dict[Award, str]:
 def final_rankings(snapshot: Snapshot, lists: list[prize_lists.PrizeList]) -> dict[str, list[Finisher]]:
     """Return each ranking of a finished competition by its key, best first. Those who are level share a place."""
     placings = overall_placings(snapshot)
-    if snapshot.competition.has_table:
+    if snapshot.competition.has_table or snapshot.competition.is_duplicate:
         # As with promotion and honours, an entry that withdrew from a table is passed over.
         placings = [placing for placing in placings if placing.entry.withdrew_in != 1]
     places: dict[int, int] = {}

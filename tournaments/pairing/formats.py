@@ -26,6 +26,7 @@ PAIRED_BY_ROUND = ("swiss", "progressive", *TABLE_ROUNDS)
 MAX_ENTRIES = 1024
 #: The most matches in a first stage. More would hold the club's lock too long and slow its pages.
 MAX_MATCHES = 6000
+MAX_DEALS = 48
 _USUAL_TABLE_ROUNDS = 5
 
 _RANGES = {
@@ -35,6 +36,7 @@ _RANGES = {
     "qualifiers": (1, MAX_ENTRIES),
     "tables": (1, 12),
     "cap": (2, MAX_ENTRIES),
+    "deals": (1, MAX_DEALS),
     "confirm_hours": (1, 720),
 }
 
@@ -57,6 +59,10 @@ class Options:
     places: tuple[int, int] | None = None
     #: Whether the entries below the qualifiers play a knockout of their own.
     consolation: bool = False
+
+    #: How many deals a duplicate has, and whether its entries play against "bots" or other "entries".
+    deals: int | None = None
+    against: str | None = None
 
     #: How many tables play at once in a team match.
     tables: int = 1
@@ -116,6 +122,11 @@ def find_ignored_options(format: str, options: Options, entry_kind: str) -> dict
         ("legs", format not in ("round-robin", "own-fixtures"), "Only a round robin or a season is home and away."),
         ("rounds", format in KNOCKOUTS, "A knockout has as many rounds as its entries need."),
         ("rounds", format == "round-robin" and options.legs > 1, no_rematch),
+        *((name, format != "duplicate", "This is only for a duplicate.") for name in ("deals", "against")),
+        *(
+            (name, format == "duplicate", "A duplicate has one ranking, and its own movement.")
+            for name in ("rounds", "groups", "qualifiers", "places", "tables")
+        ),
         ("tables", entry_kind not in ("", "team"), "Only teams play on several tables at once."),
     ]
     return {name: why for name, applies, why in faults if applies and getattr(options, name) != getattr(Options, name)}

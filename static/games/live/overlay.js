@@ -16,11 +16,12 @@ export function drawOverlay(frame, send, connected) {
   const closed = frame.state === "closed";
   const ended = closed || frame.over || frame.count;
   fill(byId("overlay-body"), waiting ? drawSeating(frame, send, connected) : ended && drawResult(frame));
-  fill(byId("overlay-foot"), ended && frame.state === "playing" && frame.you && nextButton(frame, send));
+  const next = ended && frame.state === "playing" && frame.you && nextButton(frame, send);
+  fill(byId("overlay-foot"), next, Boolean(frame.deal) && frame.over && compareLink(frame));
   byId("overlay").hidden = !room.classList.toggle("at-rest", Boolean(waiting || ended));
   byId("when-waiting").hidden = !waiting;
   byId("when-closed").hidden = !closed;
-  byId("replay").hidden = byId("review").hidden = !frame.over;
+  byId("replay").hidden = byId("review").hidden = !frame.over || Boolean(frame.deal);
   if (frame.over) {
     byId("replay").href = `${room.dataset.url}games/${frame.game}/`;
     byId("review").action = `${byId("replay").href}review/`;
@@ -86,7 +87,7 @@ function drawSeating(frame, send, connected) {
 function drawResult(frame) {
   const { over } = frame;
   if (frame.state === "closed" && !over) return [html("h2", {}, "This table has closed"), html("p", {}, frame.note)];
-  const heading = over ? keepScoreTogether(frame.outcome) : frame.count.length ? "The count" : "No score";
+  const heading = over ? describeResult(frame) : frame.count.length ? "The count" : "No score";
   return [
     html("h2", { class: classes(frame.winner !== null && ownSide(frame) === frame.winner && "triumph") }, heading),
     frame.count && drawCount(frame.count, frame),
@@ -95,6 +96,16 @@ function drawResult(frame) {
     frame.ratings && drawRatings(frame.ratings, frame),
   ];
 }
+
+/** In a duplicate it is the margin that counts, and not who won the hand. */
+function describeResult(frame) {
+  if (!(frame.deal && frame.you)) return keepScoreTogether(frame.outcome);
+  const margin = frame.sides[ownSide(frame)].score - frame.sides[1 - ownSide(frame)].score;
+  return `You score ${margin ? signed(margin) : 0} on deal ${frame.deal}`;
+}
+
+const compareLink = ({ deal }) =>
+  html("a", { class: "button", href: `${room.dataset.deals}${deal}/` }, "Compare with the others");
 
 function drawRatings({ changes, games, note }, frame) {
   const row = ({ seat, before, after, change }) =>
@@ -123,6 +134,6 @@ function nextButton(frame, send) {
     return html("p", { class: "help" }, others.length ? `Waiting for ${others.join(" and ")}…` : "Dealing soon…");
   }
   const click = () => send({ type: "ready", move: latest.move });
-  const label = frame.over ? "Next game" : "Next hand";
+  const label = frame.deal ? "Next deal" : frame.over ? "Next game" : "Next hand";
   return html("button", { class: "primary", "data-next": true, click }, label);
 }

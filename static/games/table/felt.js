@@ -28,7 +28,8 @@ export function shortName(frame, side) {
 }
 
 /** Say how long the game is, as in "to 14" or "hand 3 of 8". */
-export function gameLength({ target, hand, hands }) {
+export function gameLength({ target, hand, hands, deal }) {
+  if (deal) return `deal ${deal}`;
   if (!hands) return `to ${target}`;
   return hand > hands ? "extra hand" : `hand ${hand} of ${hands}`;
 }

@@ -20,7 +20,7 @@ from tournaments.competitions.progress import organiser_changes, tie_decisions
 from tournaments.competitions.progress.later_matches import Later
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import ties
-from tournaments.competitions.standings.placings import overall_placings, stage_placings
+from tournaments.competitions.standings.placings import duplicate_placings, overall_placings, stage_placings
 from tournaments.models import Competition, Deduction, Entry, Match, Team
 from tournaments.pairing.ranking.schemes import Scheme
 
@@ -251,6 +251,8 @@ def name_line_ups(request: ApiRequest, id: int, body: schemas.LineUps) -> Match:
 def list_standings(request: ApiRequest, id: int, group: int | None = None) -> list[dict[str, Any]]:
     """Lists the places, provisional until the end. `group` picks one group of the first stage; 0 is all groups."""
     snapshot = Snapshot(_open(request, id))
+    if snapshot.stages and snapshot.competition.is_duplicate:
+        return [schemas.serialize_placing(placing) for placing in duplicate_placings(snapshot, request.auth)]
     if group is None or not snapshot.stages:
         return [schemas.serialize_placing(placing) for placing in overall_placings(snapshot)]
     if not 0 <= group <= snapshot.options.groups:

@@ -62,10 +62,13 @@ class DetailsBody(Body):
     venue: str | None = Field(None, max_length=VENUE_LENGTH)
     description: str | None = Field(None, max_length=DESCRIPTION_LENGTH, description="Plain text.")
     entries_close_at: datetime | None = Field(None, description="From then on, only organisers can add entries.")
+    closes_at: datetime | None = Field(
+        None, description="When a duplicate against bots ends. By default, it ends when every entry has played."
+    )
 
     def details(self) -> dict[str, Any]:
         """Return the details that were sent. Null clears one."""
-        sent = self.model_dump(include=set(DETAILS), exclude_unset=True)
+        sent = self.model_dump(include={*DETAILS, "closes_at"}, exclude_unset=True)
         return sent | {name: sent[name] or "" for name in ("venue", "description") if name in sent}
 
 
@@ -91,6 +94,9 @@ class NewCompetition(SchemeBody, DetailsBody):
     seeding: Literal["rating", "random"] = Field("rating", description="For entries given no seed.")
     online: bool = False
     rated: bool = True
+
+    deals: Count | None = Field(None, description="In a duplicate, which is always online and unrated; 8 by default.")
+    against: Literal["bots", "entries"] | None = Field(None, description="In a duplicate; `bots` by default.")
 
     third_place: bool | None = None
     plate: bool | None = None
@@ -149,6 +155,9 @@ class CompetitionOut(Schema):
     venue: str
     description: str
     entries_close_at: datetime | None
+    closes_at: datetime | None
+    deals: int | None = Field(validation_alias="options.deals")
+    against: str | None = Field(validation_alias="options.against")
     takes_entries: bool = Field(description="Members may enter themselves now.")
     preset: str
     game_name: Annotated[str | None, _EMPTY_AS_NULL]
@@ -325,6 +334,8 @@ class PlaceOut(Schema):
     hang_jacks_against: int | None = None
     buchholz: float | None = None
     sonneborn_berger: float | None = None
+    matchpoints: float | None = Field(None, description="In a duplicate, on the deals that the caller may see.")
+    share: float | None = Field(None, description="The share of the possible matchpoints, from 0 to 1.")
     split_by: str | None = Field(
         None, description="The criterion, `play_off` or `organiser` that put it below the entry above."
     )
@@ -333,6 +344,8 @@ class PlaceOut(Schema):
 def serialize_placing(placing: Placing) -> dict[str, Any]:
     entry, row, table = placing.entry, placing.ranked, placing.table
     basics = {"place": placing.place, "entry": entry.id, "name": entry.name, "still_in": placing.still_in}
+    if own := placing.duplicate:
+        return basics | {"played": own.played, "matchpoints": own.matchpoints, "share": own.share}
     if row is None or table is None:
         return basics
     figures = {name: table.total(entry.id, name) for name in CRITERIA if not CRITERIA[name].among_tied}

@@ -14,6 +14,7 @@ from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
+from tournaments.competitions import duplicate
 from tournaments.competitions.draw import next_round
 from tournaments.competitions.draw.groups import chosen_groups
 from tournaments.competitions.draw.saving import GroupPlan, draw_later_stages, plan_one_match, save_plan
@@ -22,6 +23,7 @@ from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.processing import dry_run, lock_as_organiser
 from tournaments.competitions.setup import reload_competition, require_draft, require_drawn
 from tournaments.competitions.snapshots import Snapshot
+from tournaments.live_play import live_play
 from tournaments.models import Competition, Match, Stage, User
 from tournaments.pairing import brackets, formats
 from tournaments.pairing.plans import PlannedMatch
@@ -36,7 +38,10 @@ def publish_draw(actor: User, competition: Competition, *, seen: str | None = No
     with lock_as_organiser(actor, competition.club):
         require_draft(competition)
         require_unchanged(seen, fingerprint(competition.draft), "The draft")
-        _publish_draw(competition, competition.draft or _draft_draw(competition))
+        if competition.is_duplicate:
+            _start_duplicate(competition)
+        else:
+            _publish_draw(competition, competition.draft or _draft_draw(competition))
         audit(competition.club, actor, "competition.drawn", competition, f"Made the draw for {competition}")
 
 
@@ -56,6 +61,8 @@ def make_draft(actor: User, competition: Competition, *, rematches: bool = False
     """Draft the draw or the next round, replacing any existing draft."""
     with lock_as_organiser(actor, competition.club):
         reload_competition(competition)
+        if competition.is_duplicate:
+            raise Conflict(f"{competition} is a duplicate, so it has no draw to check.")
         if competition.state == Competition.State.DRAFT:
             competition.draft = _draft_draw(competition)
         else:
@@ -150,6 +157,14 @@ def _publish_draw(competition: Competition, draft: dict[str, Any]) -> None:
     competition.state, competition.started_at, competition.draft = Competition.State.RUNNING, timezone.now(), None
     competition.save(update_fields=["state", "started_at", "draft"])
     advancement.call_to_tables(competition)
+
+
+def _start_duplicate(competition: Competition) -> None:
+    duplicate.check_can_start(competition)
+    Stage.objects.create(competition=competition, number=1, format=competition.format)
+    competition.state, competition.started_at = Competition.State.RUNNING, timezone.now()
+    competition.save(update_fields=["state", "started_at"])
+    live_play().sync_duplicate(competition)
 
 
 def _plan_group(competition: Competition, entries: int) -> list[PlannedMatch]:

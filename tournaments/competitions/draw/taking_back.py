@@ -11,12 +11,15 @@ from tournaments.competitions.matches.in_play import filter_with_result, require
 from tournaments.competitions.progress import advancement
 from tournaments.competitions.progress.processing import lock_as_organiser
 from tournaments.competitions.setup import require_drawn
+from tournaments.live_play import live_play
 from tournaments.models import Competition, Honour, Match, Result, User
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 
 
 def can_take_back(competition: Competition) -> bool:
     drawn = competition.state != Competition.State.DRAFT and not competition.season_id
+    if drawn and competition.is_duplicate:
+        return not any(live_play().entries_at_duplicate_tables(competition).values())
     return drawn and not _has_results(Match.objects.filter(stage__competition=competition))
 
 
@@ -38,6 +41,10 @@ def take_back_draw(actor: User, competition: Competition, *, interrupt: bool = F
 
 def reset_to_draft(competition: Competition, *, interrupt: bool = False) -> None:
     """Return a competition to taking entries, marking withdrawn entries absent. The caller holds the club's lock."""
+    if competition.is_duplicate:
+        if not can_take_back(competition):
+            raise Conflict(f"Cards have been dealt in {competition}, so it cannot be taken back. You can end it.")
+        live_play().discard_duplicate(competition)
     _remove(Match.objects.filter(stage__competition=competition), interrupt)
     competition.stages.all().delete()
     Honour.objects.filter(entry__competition=competition).delete()

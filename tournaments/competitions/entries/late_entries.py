@@ -33,6 +33,9 @@ def add_to_draw(entry: Entry, *, interrupt: bool = False) -> None:
     stage, drawn = competition.stages.get(number=1), competition.entries.filter(waiting=False).exclude(pk=entry.pk)
     if advancement.is_complete(stage):
         raise Conflict(f"It is too late to enter {competition}.")
+    if competition.is_duplicate:
+        advancement.advance(competition)
+        return
     sizes = Counter(drawn.values_list("group", flat=True))
     check_entry_count(competition.format, competition.options, sizes.total() + 1)
     chosen = entry.group_by_hand or 0

@@ -144,6 +144,8 @@ def can_enter(user: User | None, competition: Competition) -> bool:
     access = get_access(user, competition.club)
     if competition.takes_entries:
         return access.has(Power.PLAY)
+    if competition.is_duplicate and not competition.is_against_bots and competition.state != Competition.State.DRAFT:
+        return False
     return access.has(Power.ORGANISE) and competition.state != Competition.State.FINISHED
 
 

@@ -13,6 +13,7 @@ from tournaments.competitions.matches.in_play import filter_with_result, require
 from tournaments.competitions.progress.later_matches import Later, apply_change
 from tournaments.competitions.progress.processing import lock_as_organiser
 from tournaments.competitions.progress.recalculation import restart_match
+from tournaments.live_play import live_play
 from tournaments.models import Competition, Entry, Match, MatchChange, Pick, Player, Result, ResultSide, Team, User
 from tournaments.names import clean_name
 
@@ -36,6 +37,8 @@ def rename_entry(actor: User, entry: Entry, title: str) -> None:
 
 
 def has_played(entry: Entry) -> bool:
+    if entry.competition.is_duplicate:
+        return entry.pk in live_play().entries_at_duplicate_tables(entry.competition)
     games = ResultSide.objects.filter(entry=entry, result__status=Result.Status.STANDS)
     return games.exists() or filter_with_result(withdrawals.entry_matches(entry)).exists()
 
@@ -63,6 +66,8 @@ def replace_entry(
         require_unchanged(seen, withdrawals.entry_fingerprint(entry), "This entry")
         if entry.waiting or competition.state == Competition.State.FINISHED:
             raise Conflict(f"{entry} cannot be replaced, because it is not in the draw or the event has finished.")
+        if competition.is_duplicate and has_played(entry):
+            raise Conflict(f"{entry} has a table, and may have seen the cards, so cannot be replaced. Withdraw them.")
         if has_played(entry):
             raise Conflict(f"{entry} has a result, so cannot be replaced. Clear that result first, or withdraw them.")
         cup_entries, before = withdrawals.cup_entries(entry), mention(entry)

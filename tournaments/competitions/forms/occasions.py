@@ -63,6 +63,8 @@ OCCASIONS = {
             "progressive-drive": "New partners, and winners move up",
         },
     ),
+    # A duplicate has a form of its own, so that it adds nothing to the others'.
+    "duplicate": Occasion("A duplicate", "Everyone plays the same deals online, which takes the luck out.", (), {}),
     "other": Occasion(
         "Something else",
         "A round robin, a drive, your own fixtures, or another game.",

@@ -27,6 +27,12 @@ _ALWAYS_ASKED = ("name", "starts_at", "venue")
 _BY_DIFFERENCE = ("game_point_difference", "game_points_for", "wins")
 
 
+def closing_time_field(competition: Competition) -> forms.Field:
+    stored = competition.closes_at and competition.closes_at.astimezone(competition.zone).replace(tzinfo=None)
+    help_text = "In the club’s time zone. With no time, it closes when every entry has played."
+    return NaiveDateTimeField(label="Play closes", help_text=help_text, initial=stored, required=False)
+
+
 class TurnoutForm(forms.Form):
     """Asks for a number that is not stored. It only feeds the sentence that says what will happen."""
 
@@ -57,13 +63,19 @@ class AmendmentForm(EditForm):
             self.fields["clock"].help_text = "Games that have already started keep their clock."
         if competition.season_id:
             self.fields = {name: field for name, field in self.fields.items() if name not in DETAILS}
+        if competition.is_duplicate and competition.state != Competition.State.DRAFT:
+            del self.fields["confirm_hours"]
+            if competition.is_against_bots:
+                del self.fields["clock"]
+            if competition.is_against_bots and competition.state == Competition.State.RUNNING:
+                self.fields["closes_at"] = closing_time_field(competition)
 
     def details(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in DETAILS if name in self.fields}
+        return {name: self.cleaned_data[name] for name in (*DETAILS, "closes_at") if name in self.fields}
 
     def amended_options(self) -> dict[str, Any]:
-        hours = self.cleaned_data["confirm_hours"] or Options.confirm_hours
-        return {"confirm_hours": hours, **asdict(self.cleaned_data["clock"])}
+        hours, clock = self.cleaned_data.get("confirm_hours") or Options.confirm_hours, self.cleaned_data.get("clock")
+        return {"confirm_hours": hours, **({} if clock is None else asdict(clock))}
 
 
 class CompetitionForm(AmendmentForm):
@@ -78,7 +90,10 @@ class CompetitionForm(AmendmentForm):
     cap = number_field("Most entries", "Further entries go on a waiting list.", least=2)
     has_fee = checkbox_field("There is an entry fee, or prize money", "The next page asks for the amounts.")
     ready_made = forms.ChoiceField(choices=[(key, key) for key in READY_MADE], widget=forms.HiddenInput, required=False)
-    format = forms.ChoiceField(choices=Competition.Format, initial=Competition.Format.KNOCKOUT)
+    format = forms.ChoiceField(
+        choices=[choice for choice in Competition.Format.choices if choice[0] != Competition.Format.DUPLICATE],
+        initial=Competition.Format.KNOCKOUT,
+    )
     third_place = checkbox_field("A match for third place")
     plate = checkbox_field("A plate", "A second knockout, for those who lose their first match.")
     home_and_away = checkbox_field("Home and away")

@@ -19,6 +19,7 @@ from tournaments.competitions.progress.qualifying import UNDECIDED, Qualifier
 from tournaments.competitions.progress.recalculation import Recalculation
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import honours, placings
+from tournaments.live_play import live_play
 from tournaments.models import Competition, Hall, Honour, Match, Side, Stage
 
 
@@ -29,6 +30,8 @@ def advance(competition: Competition, matches: Iterable[Match] = (), *, reconsid
     did not mean to void them must roll back. With `reconsider`, kept places are released if the table has changed
     again, so only a caller that can ask the organiser should pass it.
     """
+    if competition.is_duplicate:
+        live_play().sync_duplicate(competition)
     recalculation, matches = Recalculation(competition), list(matches)
     ids, stages = [match.pk for match in matches], [recalculation.stages[match.stage_id] for match in matches]
     recalculation.recalculate(ids)

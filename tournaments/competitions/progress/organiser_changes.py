@@ -100,6 +100,8 @@ def end_stage(actor: User, competition: Competition, *, interrupt: bool = False,
 def reopen_stage(actor: User, competition: Competition, later: Later | None = None, *, seen: str | None = None) -> None:
     with lock_as_organiser(actor, competition.club):
         require_unchanged(seen, stage_fingerprint(competition), str(competition))
+        if competition.is_duplicate:
+            raise Conflict(f"The deals of {competition} are public once it ends, so it cannot be reopened.")
         stage = competition.stages.filter(closed=True).last()
         if stage is None:
             raise Conflict(f"Nothing in {competition} was ended early.")
@@ -162,6 +164,8 @@ def _describe_deduction(deduction: Deduction) -> str:
 
 
 def _require_table(competition: Competition) -> None:
+    if competition.is_duplicate:
+        raise Conflict(f"{competition} is a duplicate, so it is ranked by matchpoints alone.")
     if not competition.has_table:
         raise Conflict(f"{competition} is a knockout, so it has no table.")
 

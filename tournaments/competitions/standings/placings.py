@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from tournaments.competitions.snapshots import EntrySnapshot, MatchSnapshot, Snapshot
 from tournaments.competitions.standings.group_tables import build_table
-from tournaments.models import Competition, Match, Stage
+from tournaments.live_play import DuplicatePlace, live_play
+from tournaments.models import Competition, Match, Stage, User
 from tournaments.pairing.ranking.ranked_tables import RankedRow, RankedTable
 
 Bracket = Match.Bracket
@@ -24,6 +25,8 @@ class Placing(NamedTuple):
     #: In a knockout: the round that the entry has reached, and whether it is still in, and so has no place yet.
     reached: str = ""
     still_in: bool = False
+    #: In a duplicate: the entry's matchpoints.
+    duplicate: DuplicatePlace | None = None
 
 
 DECIDERS = {"play_off": "A play-off", "organiser": "The organiser’s choice"}
@@ -31,6 +34,8 @@ DECIDERS = {"play_off": "A play-off", "organiser": "The organiser’s choice"}
 
 def stage_placings(snapshot: Snapshot, stage: Stage, group: int = 0) -> list[Placing]:
     """Return the places in one stage, or in one of its groups."""
+    if snapshot.competition.is_duplicate:
+        return duplicate_placings(snapshot)
     if stage.is_knockout:
         placings = _knockout_places(snapshot, stage, group)
     else:
@@ -43,6 +48,13 @@ def stage_placings(snapshot: Snapshot, stage: Stage, group: int = 0) -> list[Pla
     deciders += [("organiser", {entry: at for at, entry in enumerate(order)}) for order in stage.chosen_orders]
     blocks = (list(block) for _, block in groupby(placings, key=lambda placing: placing.place))
     return [placing for block in blocks for placing in _break_tie(snapshot, block, deciders)]
+
+
+def duplicate_placings(snapshot: Snapshot, viewer: User | None = None) -> list[Placing]:
+    """Return a duplicate's places. Until it closes they count only the deals that the viewer has played, if any."""
+    places = live_play().rank_duplicate(snapshot.competition, viewer)
+    entries = snapshot.entries
+    return [Placing(row.place, entries[row.entry_id], duplicate=row) for row in places if row.entry_id in entries]
 
 
 def overall_placings(snapshot: Snapshot) -> list[Placing]:
@@ -86,7 +98,9 @@ def winners(snapshot: Snapshot) -> list[EntrySnapshot]:
     competition, places = snapshot.competition, snapshot.options.places
     if competition.champion_id:
         return [snapshot.entries[competition.champion_id]]
-    by_table = competition.has_table and (not snapshot.options.has_finals or (places and places[0] > 1))
+    by_table = (competition.has_table or competition.is_duplicate) and (
+        not snapshot.options.has_finals or (places and places[0] > 1)
+    )
     return leaders(snapshot, snapshot.stages[0]) if by_table and competition.state == Competition.State.FINISHED else []
 
 

@@ -24,6 +24,7 @@ from tournaments.competitions.standings import honours, placings, ties
 from tournaments.competitions.views.entries import entry_list
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting
 from tournaments.competitions.views.tabs import own_entry_ids, own_part, tab_context
+from tournaments.live_play import live_play
 from tournaments.models import Competition
 from tournaments.pairing.formats import PAIRED_BY_ROUND
 
@@ -51,6 +52,10 @@ def competition_detail(request: HttpRequest, competition_id: int) -> HttpRespons
         messages.error(request, f"Entry to {competition} has closed, so that entry was not made.")
     if competition.state == Competition.State.DRAFT:
         return entry_list(request, access, competition, {})
+    if competition.is_duplicate:
+        if request.method == "POST" or request.GET.get("view") == "entries":
+            return entry_list(request, access, competition, {})
+        return live_play().show_duplicate(request, competition)
     query = {name: request.GET[name] for name in _PARAMETERS if name in request.GET}
     own, live = own_entry_ids(user, competition), _live_parts(request, access, competition, query)
     # A player in a large bracket sees their own part of it first.

@@ -32,6 +32,9 @@ from tournaments.models.collation import by_name
 @require_POST
 def make_draft(request: SignedInRequest, competition_id: int) -> HttpResponse:
     access, competition = setup.open_competition(request.user, competition_id)
+    if competition.is_duplicate:
+        drafts.publish_draw(request.user, competition)
+        return redirect(competition)
     try:
         drafts.make_draft(request.user, competition, rematches="rematches" in request.POST)
     except DeadEnd as dead_end:

@@ -16,6 +16,7 @@ from tournaments.competitions.forecast import describe_event
 from tournaments.competitions.forms.occasions import OCCASIONS
 from tournaments.competitions.forms.settings import CompetitionForm
 from tournaments.competitions.other_game import GameForm
+from tournaments.competitions.views.duplicate_form import edit_duplicate
 from tournaments.models import Club, Competition
 from tournaments.pairing.ranking.schemes import READY_MADE
 
@@ -35,6 +36,8 @@ def new_competition(request: SignedInRequest, slug: str) -> HttpResponse:
     access, key = open_club(request.user, slug, Power.ORGANISE), request.GET.get("occasion", "")
     if key not in OCCASIONS and request.method == "GET":
         return render_club_page(request, access, "tournaments/competitions/occasions.html", occasions=OCCASIONS)
+    if key == "duplicate":
+        return edit_duplicate(request, access)
     occasion, context = OCCASIONS.get(key, OCCASIONS["other"]), {}
     if occasion == OCCASIONS["other"]:
         occasion, context = (

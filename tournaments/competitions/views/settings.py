@@ -20,6 +20,7 @@ from tournaments.competitions.forms.draw import SeedingForm
 from tournaments.competitions.forms.scheme import SchemeForm
 from tournaments.competitions.forms.settings import AmendmentForm, CompetitionForm
 from tournaments.competitions.progress import organiser_changes
+from tournaments.competitions.views.duplicate_form import edit_duplicate
 from tournaments.competitions.views.event_form import render_form
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
@@ -31,6 +32,8 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
     access, competition = setup.open_competition(request.user, competition_id, Power.ORGANISE)
     if competition.state == Competition.State.DRAFT and competition.season_id:
         return redirect("leagues:season-settings", competition.season_id)
+    if competition.state == Competition.State.DRAFT and competition.is_duplicate:
+        return edit_duplicate(request, access, competition)
     if competition.state == Competition.State.DRAFT:
         form = CompetitionForm(post_data(request), competition)
         if form.is_valid():
@@ -47,7 +50,7 @@ def change_competition(request: SignedInRequest, competition_id: int) -> HttpRes
             setup.amend_competition(request.user, competition, name, options, **amendment.details())
             return redirect(competition)
     context: dict[str, Any] = {"form": amendment, "competition": competition}
-    context["ended"] = competition.stages.filter(closed=True).exists()
+    context["ended"] = not competition.is_duplicate and competition.stages.filter(closed=True).exists()
     context["progress"] = organiser_changes.stage_fingerprint(competition)
     context["can_take_back"] = taking_back.can_take_back(competition)
     context["last_round"] = taking_back.round_to_take_back(competition)

@@ -87,6 +87,20 @@ def standings_table(competition: Competition) -> ExportTable:
     """
     snapshot = Snapshot(competition)
     first = snapshot.stages[0] if snapshot.stages else None
+    if first and competition.is_duplicate:
+        rows = [
+            (
+                placing.place,
+                placing.entry.name,
+                own.played,
+                own.matchpoints,
+                own.possible,
+                own.share and 100 * own.share,
+            )
+            for placing in placings.duplicate_placings(snapshot)
+            if (own := placing.duplicate)
+        ]
+        return ExportTable("Standings", ("place", "name", "deals played", "matchpoints", "possible", "per cent"), rows)
     parts = []
     if first is None or first.is_knockout or len(snapshot.stages) > 1:
         parts.append(("Overall", placings.overall_placings(snapshot)))

@@ -1,0 +1,140 @@
+"""A duplicate of each kind, played to its end on phones, with its matchpoints worked out here from the scores shown."""
+
+import re
+from collections import defaultdict
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.journeys.accessibility import accessibility_faults
+from tests.journeys.people import play_until
+
+
+def set_up(person, names, against, deals):
+    """Have the first person found a club and start a duplicate for everyone. Return them all, and the event's page."""
+    organiser, *others = people = [person(name, phone=True) for name in names]
+    organiser.sign_up().press("Found a club")
+    organiser.fill("Name of the club", f"Same Cards {against}")
+    organiser.press("Found the club")
+    organiser.tab("Members")
+    for other in others:
+        other.sign_up(organiser.page.locator(".share input").first.input_value())
+    organiser.tab("Events")
+    organiser.press("New event")
+    organiser.page.get_by_role("link", name="A duplicate").click()
+    organiser.fill("Name", "Fair Deals")
+    organiser.page.get_by_label(against).check()
+    organiser.fill("Deals", str(deals))
+    assert accessibility_faults(organiser.page) == []
+    organiser.page.screenshot(path="/tmp/w/shots/dup-form.png", full_page=True)  # TEMP
+    organiser.press("Create and take entries")
+    for each in people:
+        organiser.page.get_by_label(each.name, exact=True).check()
+    organiser.press("Enter them")
+    organiser.press("Shuffle and start")
+    expect(organiser.page.locator(".face-down")).to_have_count(deals)
+    return people, organiser.page.url
+
+
+def read_score(player):
+    """Return the deal that a player has just finished, their side, and their points less their opponent's."""
+    page = player.page
+    points = [int(text.replace("−", "-")) for text in page.locator("#scores .score b").all_inner_texts()]
+    side = page.locator("#scores .score").evaluate_all("sides => sides.findIndex(side => side.matches('.ours'))")
+    return int(re.search(r"deal (\d+)", page.locator("#scores").inner_text())[1]), side, 2 * points[side] - sum(points)
+
+
+def has_finished_deal(player):
+    return player.page.get_by_role("link", name="Compare with the others").is_visible()
+
+
+def play_deal(scores, *players):
+    """Play until everyone has finished the deal, without anyone asking for the next, and note their scores."""
+
+    def is_done():
+        return all(map(has_finished_deal, players))
+
+    class UntilTheCount:
+        def __init__(self, player):
+            self.take_turn = lambda: (
+                player.sees("[data-action], .playable, .pickable, [data-settle]") and player.take_turn()
+            )
+
+    play_until(is_done, *map(UntilTheCount, players))
+    for player in players:
+        deal, side, score = read_score(player)
+        scores[deal, side][player.name] = score
+
+
+def check_standings(page, scores):
+    """Compare the standings with matchpoints that are counted here, two by two."""
+    won, possible = defaultdict(float), defaultdict(int)
+    for same_cards in scores.values():
+        for name, score in same_cards.items():
+            rivals = [other for rival, other in same_cards.items() if rival != name]
+            won[name] += sum(1 if score > other else 0.5 if score == other else 0 for other in rivals)
+            possible[name] += len(rivals)
+    shares = {name: won[name] / possible[name] for name in won}
+    expect(page.locator(".champion")).to_be_visible()
+    rows = [row.locator("td, th").all_inner_texts() for row in page.locator("#standings tbody tr").all()]
+    assert {name: (int(place), float(points), float(share[:-1])) for place, name, _, points, share in rows} == {
+        name: (1 + sum(other > share for other in shares.values()), won[name], round(100 * share, 1))
+        for name, share in shares.items()
+    }
+    assert accessibility_faults(page) == []
+
+
+@pytest.mark.slow
+def test_against_bots_each_plays_when_they_like(person):
+    (ann, bo), event = set_up(person, ["Ann Lee", "Bo King"], "Bots, whenever", deals=2)
+    scores = defaultdict(dict)
+    ann.page.screenshot(path="/tmp/w/shots/dup-set0.png", full_page=True)  # TEMP
+    bo.page.goto(event)
+    bo.press("Play the deals")
+    play_deal(scores, bo)
+    bo.page.screenshot(path="/tmp/w/shots/dup-table.png")  # TEMP
+    bo.press("Compare with the others")
+    expect(bo.page.locator(".playing h3").first).to_have_text("You")
+
+    # Ann is the organiser, and still cannot look.
+    ann.page.goto(first_deal := bo.page.url)
+    expect(ann.page.get_by_role("heading", name="These deals are still secret")).to_be_visible()
+    ann.page.goto(event)
+    ann.press("Play the deals")
+    play_deal(scores, ann)
+    bo.page.goto(event)
+    bo.press("Continue")
+    for player in (ann, bo):
+        player.press("Next deal")
+        expect(player.page.locator("#scores")).to_contain_text("deal 2")
+        play_deal(scores, player)
+        player.press("See your matchpoints")
+
+    ann.press("Settings")
+    ann.press("End the event now")
+    check_standings(bo.page, scores)
+    bo.page.screenshot(path="/tmp/w/shots/dup-set1.png", full_page=True)  # TEMP
+    bo.page.goto(first_deal)
+    expect(bo.page.locator(".playing h3")).to_have_text(["You", "The coach", "Ann Lee"])
+    assert accessibility_faults(bo.page) == []
+    bo.page.screenshot(path="/tmp/w/shots/dup-deal.png", full_page=True)  # TEMP
+
+
+@pytest.mark.slow
+def test_against_each_other_with_bots_for_the_odd_one_out(person):
+    people, event = set_up(person, ["Ann Lee", "Bo King", "Cy Dale"], "Each other", deals=2)
+    scores = defaultdict(dict)
+    for number in (1, 2):
+        for player in people:
+            if number == 1:
+                player.page.goto(event)
+            expect(player.page.locator("#your-deals")).to_contain_text(f"Round {number} of 2")
+            people[0].page.screenshot(path=f"/tmp/w/shots/dup-live{number}.png", full_page=True) if player == people[
+                0
+            ] else 0  # TEMP
+            player.press("Go to your table")
+        play_deal(scores, *people)
+        for player in people:
+            player.press("Back to the event")
+    check_standings(people[2].page, scores)
+    assert sorted(map(len, scores.values())) == [1, 1, 2, 2]
