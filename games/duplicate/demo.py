@@ -1,10 +1,13 @@
 """Adds two duplicates to the sample club: one that four players have finished, and one that is open against bots."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 import engine.bots
+from core.errors import Refusal
 from games.duplicate import progress
 from games.models import DealSet
 from games.play import moves
@@ -24,16 +27,20 @@ def add_sample_duplicates(club: Club) -> None:
     regulars = list(club.players.filter(user=None, bot="").order_by("pk")[:4])
     if not owner or len(regulars) < 4 or club.competitions.filter(format=Competition.Format.DUPLICATE).exists():
         return
-    _play_to_the_end(_start(owner, club, "Tuesday Duplicate", regulars, Options(deals=3, against="entries")))
-    field = [*club.players.exclude(user=None), *club.players.exclude(bot="")[:2]]
-    _start(owner, club, "Same Deals Challenge", field, Options(deals=4, against="bots"), timedelta(days=14))
+    # The demo must start whatever its visitors have done, such as closing the club.
+    with suppress(Refusal), transaction.atomic():
+        _play_to_the_end(_start(owner, club, "Tuesday Duplicate", regulars, Options(deals=3, against="entries")))
+        bots = list(club.players.exclude(bot="")[:1])
+        _start(owner, club, "Same Deals Challenge", bots, Options(deals=4, against="bots"), timedelta(days=14))
 
 
 def _start(
     owner: User, club: Club, name: str, players: list[Player], options: Options, lasts: timedelta | None = None
 ) -> DealSet:
     closes_at = (timezone.now() + lasts).replace(minute=0, second=0, microsecond=0) if lasts else None
-    settings = CompetitionSettings(name=name, format=Competition.Format.DUPLICATE, options=options, closes_at=closes_at)
+    settings = CompetitionSettings(
+        name=name, format=Competition.Format.DUPLICATE, entry_kind="player", options=options, closes_at=closes_at
+    )
     event = create_competition(owner, club, settings)
     for player in players:
         registration.enter(owner, event, [player])

@@ -32,7 +32,14 @@ def plan_movement(contenders: int, deals: int) -> list[Round]:
     opponents, rng = [_pair_off(seats, number) for number in range(rounds)], random.Random(0)
     tries = max(1, min(_MOST_TRIES, _EFFORT // (rounds * seats // 2)))
     searches = (_Directions(opponents, list(map(len, spans)), rng) for _ in range(tries))
-    best = min(searches, key=_Directions.improve)
+
+    def faults(search: _Directions) -> tuple[int, int]:
+        # Of three contenders, one holds its cards alone in each round, and that must not always be the same one.
+        imbalance, bots = search.improve(), seats - 1
+        alone = [one for one in range(bots) if all(facing[one] == facing[bots] for facing in search.facing)]
+        return len(alone) if contenders == 3 else 0, imbalance
+
+    best = min(searches, key=faults)
 
     def seated(contender: int) -> int | None:
         return contender if contender < contenders else None

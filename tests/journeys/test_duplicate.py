@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -26,7 +27,6 @@ def set_up(person, names, against, deals):
     organiser.page.get_by_label(against).check()
     organiser.fill("Deals", str(deals))
     assert accessibility_faults(organiser.page) == []
-    organiser.page.screenshot(path="/tmp/w/shots/dup-form.png", full_page=True)  # TEMP
     organiser.press("Create and take entries")
     for each in people:
         organiser.page.get_by_label(each.name, exact=True).check()
@@ -50,17 +50,12 @@ def has_finished_deal(player):
 
 def play_deal(scores, *players):
     """Play until everyone has finished the deal, without anyone asking for the next, and note their scores."""
-
-    def is_done():
-        return all(map(has_finished_deal, players))
-
-    class UntilTheCount:
-        def __init__(self, player):
-            self.take_turn = lambda: (
-                player.sees("[data-action], .playable, .pickable, [data-settle]") and player.take_turn()
-            )
-
-    play_until(is_done, *map(UntilTheCount, players))
+    calls_and_cards = "[data-action], .playable, .pickable, [data-settle]"
+    players_in_hand = [
+        SimpleNamespace(take_turn=lambda player=player: player.sees(calls_and_cards) and player.take_turn())
+        for player in players
+    ]
+    play_until(lambda: all(map(has_finished_deal, players)), *players_in_hand)
     for player in players:
         deal, side, score = read_score(player)
         scores[deal, side][player.name] = score
@@ -88,11 +83,9 @@ def check_standings(page, scores):
 def test_against_bots_each_plays_when_they_like(person):
     (ann, bo), event = set_up(person, ["Ann Lee", "Bo King"], "Bots, whenever", deals=2)
     scores = defaultdict(dict)
-    ann.page.screenshot(path="/tmp/w/shots/dup-set0.png", full_page=True)  # TEMP
     bo.page.goto(event)
     bo.press("Play the deals")
     play_deal(scores, bo)
-    bo.page.screenshot(path="/tmp/w/shots/dup-table.png")  # TEMP
     bo.press("Compare with the others")
     expect(bo.page.locator(".playing h3").first).to_have_text("You")
 
@@ -113,11 +106,9 @@ def test_against_bots_each_plays_when_they_like(person):
     ann.press("Settings")
     ann.press("End the event now")
     check_standings(bo.page, scores)
-    bo.page.screenshot(path="/tmp/w/shots/dup-set1.png", full_page=True)  # TEMP
     bo.page.goto(first_deal)
     expect(bo.page.locator(".playing h3")).to_have_text(["You", "The coach", "Ann Lee"])
     assert accessibility_faults(bo.page) == []
-    bo.page.screenshot(path="/tmp/w/shots/dup-deal.png", full_page=True)  # TEMP
 
 
 @pytest.mark.slow
@@ -129,9 +120,6 @@ def test_against_each_other_with_bots_for_the_odd_one_out(person):
             if number == 1:
                 player.page.goto(event)
             expect(player.page.locator("#your-deals")).to_contain_text(f"Round {number} of 2")
-            people[0].page.screenshot(path=f"/tmp/w/shots/dup-live{number}.png", full_page=True) if player == people[
-                0
-            ] else 0  # TEMP
             player.press("Go to your table")
         play_deal(scores, *people)
         for player in people:

@@ -85,3 +85,9 @@ def test_changing_direction_is_far_fairer_than_keeping_the_round_robins():
 
     planned = plan_movement(12, 22)
     assert spread(planned) < spread([(deals, list(map(sorted, tables))) for deals, tables in planned]) / 4
+
+
+@pytest.mark.parametrize("deals", [2, 3, 8])
+def test_each_of_three_contenders_is_compared_with_someone(deals):
+    sides = [set(side) for each in plan_movement(3, deals) for side in zip(*each.tables, strict=True)]
+    assert set().union(*(side for side in sides if None not in side)) == {0, 1, 2}

@@ -13,6 +13,7 @@ import engine
 from core.errors import Conflict, Forbidden, Invalid
 from games.coach import hints
 from games.duplicate import rounds, sets, standings
+from games.duplicate.demo import add_sample_duplicates
 from games.models import DealResult, DealSet, Move, Table
 from games.play import bot_turns, endings, moves, snapshots
 from games.play.participants import Person
@@ -20,12 +21,15 @@ from games.play.table_state import open_tables
 from games.tables import casual, links, refereeing, seats
 from tests.games.duplicate.scenes import PLAY, event_of, matchpoints_by_hand, play, sit_down, start, tomorrow
 from tests.games.scenes import current_state, frame_seen_by
+from tests.security.scene import form_of
 from tests.support.cast import entry_named
 from tournaments.competitions import setup
 from tournaments.competitions.draw import drafts, taking_back
 from tournaments.competitions.entries import registration, withdrawals
 from tournaments.competitions.progress import organiser_changes
-from tournaments.models import Competition, Honour, Outage, Result
+from tournaments.leagues.series import save_series, series_standings
+from tournaments.models import Competition, Honour, Outage, Result, Series
+from tournaments.pairing.ranking.points_race import PointsRace
 
 
 def close_by_time(cast, deal_set):
@@ -306,3 +310,31 @@ def test_a_senseless_setting_is_refused_by_name(cast, body, field):
     body = {"name": "Cup", "format": "duplicate", "preset": "all-fours"} | body
     response = cast.api(cast.owner)("POST", "/clubs/red-lion/competitions", body)
     assert (response.status_code, field in response.json()["detail"]) == (422, True)
+
+
+def test_the_demo_has_a_finished_duplicate_and_an_open_one(cast):
+    cast.players("ABCD")
+    for _ in range(2):
+        add_sample_duplicates(cast.club)
+    finished, is_open = DealSet.objects.all()
+    assert (event_of(finished).state, is_open.can_be_played) == ("finished", True)
+    assert [(row.played, row.possible) for row in standings.rank_set(finished)] == [(3, 3)] * 4
+    event, browser = event_of(finished), cast.browser(cast.owner)
+    pages = ("", "?view=entries", "settings/", "prizes/", "rules/", "poster/", "standings.xlsx", "matches.csv")
+    assert {browser.get(event.get_absolute_url() + page).status_code for page in pages} == {200}
+    assert browser.get(f"{finished.get_absolute_url()}3/?side=1").content.count(b'class="panel playing') == 2
+    series = save_series(cast.owner, Series(club=cast.club), "Winter", PointsRace(attendance=1), [event.pk])
+    assert len(series_standings(series)) == 4
+
+
+def test_the_settings_page_changes_a_duplicate_before_and_after_it_starts(cast):
+    event, browser = cast.draft(cast.players("AB"), format="duplicate"), cast.browser(cast.owner)
+    address = f"{event.get_absolute_url()}settings/"
+    typed = form_of(browser.get(address)) | {"against": "bots", "entry_kind": "player", "deals": 3, "cap": ""}
+    typed |= {"starts_at": "", "closes_at": "2001-01-01T20:00"}
+    assert "still to come" in browser.post(address, typed).content.decode()
+    assert browser.post(address, typed | {"closes_at": "2099-01-01T20:00"}).status_code == 302
+    browser.post(f"{event.get_absolute_url()}draw/")
+    assert browser.post(address, {"name": "Cup", "closes_at": "2099-02-01T20:00"}).status_code == 302
+    deal_set = DealSet.objects.get()
+    assert (deal_set.deals.count(), deal_set.closes_at.month) == (3, 2)

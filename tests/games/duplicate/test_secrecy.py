@@ -193,7 +193,7 @@ def test_a_private_link_reaches_its_own_deals_in_a_private_club(cast):
     assert deal_set.get_absolute_url() in browser.get(private_links.path_for(ann), follow=True).content.decode()
     assert browser.post(deal_set.get_absolute_url(), follow=True).status_code == 200
     play(cast, sit_down(cast, deal_set, ann), deals=1)
-    assert [browser.get(f"{deal_set.get_absolute_url()}{number}/").status_code for number in (1, 2)] == [200, 403]
+    assert [browser.get(f"{deal_set.get_absolute_url()}{number}/").status_code for number in (1, 2)] == [200, 302]
 
 
 def test_an_entry_can_be_replaced_only_before_it_has_a_table(cast, played):

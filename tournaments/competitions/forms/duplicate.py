@@ -23,7 +23,7 @@ _ASKED = (
     Question("starts_at", _ENTRIES),
     Question("entry_kind"),
     Question("game"),
-    Question("deals", is_short=True),
+    Question("deals"),
 )
 _MORE = (Question("description"), Question("cap"), Question("clock", _ENTRIES), Question("house_rules"))
 

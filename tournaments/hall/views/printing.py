@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from core.errors import Conflict
 from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs import private_links
 from tournaments.clubs.namesakes import labels
@@ -152,6 +153,8 @@ LAYOUTS = {
 def print_page(request: SignedInRequest, competition_id: int, name: str) -> HttpResponse:
     chosen = LAYOUTS[name]
     access, competition = open_competition(request.user, competition_id, chosen.power)
+    if competition.is_duplicate:
+        raise Conflict("A duplicate is played online, so it has no papers. Its standings are on its own page.")
     offered = {
         key: other.title for key, other in LAYOUTS.items() if access.has(other.power) and other.suits(competition)
     }
