@@ -13,6 +13,7 @@ from django.utils import timezone
 
 import engine
 from games.coach import reviews
+from games.duplicate import sets
 from games.matchmaking import challenges
 from games.models import Game
 from games.play import endings
@@ -46,16 +47,16 @@ from tournaments.spreadsheets.exporting import export_jobs
 #: Values for forms' buttons and empty boxes, which a page's markup does not supply.
 TYPED = {"role": "owner", "to": "online", "paid": "yes", "agrees": "yes", "table": "1", "names": "Walk In"}
 TYPED |= {"times": "2099-01-01T20:00", "second": "", "third": "", "about": ""}
-TYPED |= {"phone": "", "newest": "999"}
+TYPED |= {"in_round": "1", "phone": "", "newest": "999"}
 TYPED |= {"starts_at": "2099-01-01T20:00", "entries_close_at": ""}
 EMAIL = "captain@example.org"
 #: The captain's own number, and the number of someone who has asked to join.
 PHONE, STRANGERS_PHONE = "07700 900123", "07700 900456"
 #: Each list names rows of one model in different states. A route that takes one is also tried with the others.
 ALIKE = [
-    ["competition", "draft", "running"],
+    ["competition", "draft", "running", "duplicate"],
     ["match", "played", "dated"],
-    ["entry", "entered"],
+    ["entry", "entered", "seated"],
     ["player", "spare"],
     ["season", "next_season"],
     ["import", "imported"],
@@ -79,7 +80,7 @@ class Scene:
         made = self._events() | self._table_cards() | self._seasons() | self._records()
         made |= self._money(made)
         self.rows |= {name: row.pk for name, row in made.items()} | {"attempt": made["match"].attempt}
-        self.rows |= self._tables() | self._links() | self._accounts()
+        self.rows |= self._duplicates() | self._tables() | self._links() | self._accounts()
         cast.tasks.run(only=["results.process"])
         self.bodies, self._clients = bodies(self.rows, [player.pk for player in self.players]), {}
         self.users = {"captain": self.captain, "other organiser": cast.outsider, "owner": owner}
@@ -186,6 +187,15 @@ class Scene:
         reviews.request_review(game, "scene")
         challenge = challenges.challenge_player(self.rival, self.players[0], challenges.Terms("pitch", DEFAULT_CLOCK))
         return tables | {"live_result": game.result_id, "challenge": challenge.pk}
+
+    def _duplicates(self):
+        cast, rules = self.cast, engine.preset("all-fours")
+        is_open, closed = (sets.create_set("Weekly", "all-fours", rules, 1, cast.club) for _ in range(2))
+        sets.close_set(closed)
+        event = cast.started(cast.players("XYZ"), format="duplicate", deals=1, against="entries")
+        cast.tasks.run(only=["duplicate.advance"])
+        rows = {"duplicate": event.pk, "seated": event.entries.first().pk}
+        return rows | {"deal_set": is_open.code, "closed_set": closed.code}
 
     def _links(self):
         club, user = self.cast.club, self.captain
