@@ -11,11 +11,13 @@ from core.errors import Invalid
 from tournaments.models.accounts import NAME_LENGTH
 
 _MIN_LETTERS_FOR_TYPO = 6
+#: These unseen characters can reverse the rest of any sentence that holds the name. A phone's contacts app copies some.
+_DIRECTION_CONTROLS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
 def clean_name(text: str, field: str = "name") -> str:
     """Return a name as it is stored, with single spaces and composed accents, or refuse it with the reason."""
-    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    name = unicodedata.normalize("NFC", " ".join(text.translate(_DIRECTION_CONTROLS).split()))
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise Invalid("This name has a character that cannot be shown. Type it again.", field)
     if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
@@ -27,6 +29,7 @@ def clean_name(text: str, field: str = "name") -> str:
 
 def name_key(name: str) -> str:
     """Return a key that is equal for names that differ only in case, spacing or the shape of an apostrophe."""
+    name = name.translate(_DIRECTION_CONTROLS)
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 

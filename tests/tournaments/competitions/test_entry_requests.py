@@ -30,7 +30,7 @@ def test_one_form_signs_up_and_asks_and_a_fault_in_it_makes_no_account(cast):
     for fault, error in (({"username": "ann lee"}, "with no spaces"), ({"partner": "ann lee"}, "not your own")):
         page = browser.post(path, ACCOUNT | fault).text
         assert (error in page, 'value="Ann Lee"' in page, User.objects.filter(username="ann").count()) == (1, 1, 0)
-    assert "You have asked to enter" in browser.post(path, ACCOUNT | {"partner": "Bo King"}, follow=True).text
+    assert "You have asked to enter" in browser.post(path, ACCOUNT | {"partner": "\u202eBo King"}, follow=True).text
     assert accept(cast, User.objects.get(username="ann")) == ["Ann Lee & Bo King are entered in Cup."]
 
 
