@@ -19,7 +19,7 @@ from tournaments.clubs import notify, roles
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.job_leases import require_no_running_import
 from tournaments.competitions.progress.processing import lock_and_process_results
-from tournaments.models import AuditEntry, Club, Competition, Membership, Notice, Player, Role, User
+from tournaments.models import AuditEntry, Club, Competition, Entry, Membership, Notice, Player, Role, User
 from tournaments.models.accounts import Revocation
 from tournaments.models.clubs import FormerMember, Mention
 
@@ -83,6 +83,7 @@ def delete_account(user: User, *, erase_name: bool = True) -> None:
         if former_members.open_seats(user).exists():
             raise Conflict("You have just sat down at a table. Close that page, and try again.")
         _tell_organisers(user)
+        _tell_partners(user)
         for membership in user.memberships.all():
             player = membership.club.players.filter(user=user).first()
             summary = f"{mention(player) if player else 'A member'} left, by deleting their account"
@@ -129,3 +130,15 @@ def _tell_organisers(user: User) -> None:
         text = f"A player in {competition} has deleted their account. They are still entered"
         key, path = f"deleted:{user.pk}:{competition.pk}", competition.get_absolute_url()
         notify.send_to_organisers(competition.club, Notice.Kind.MEMBER, key, text, path)
+
+
+def _tell_partners(user: User) -> None:
+    """Tell the other half of each of the user's pairs, who would otherwise arrive to play and find no partner."""
+    events = unfinished_competitions(user).filter(entry_kind=Competition.EntryKind.PAIR)
+    pairs = Entry.objects.filter(competition__in=events, players__user=user, withdrew_in=None)
+    for pair in pairs.select_related("competition"):
+        event, key = pair.competition, f"partner-deleted:{pair.pk}:{user.pk}"
+        text = f"Your partner in {event} has deleted their account. If they will not be playing, tell an organiser"
+        partners = User.objects.filter(players__entries=pair).exclude(pk=user.pk)
+        path = event.get_absolute_url()
+        notify.send(notify.NewNotice(each, event.club_id, Notice.Kind.MEMBER, key, text, path) for each in partners)

@@ -25,12 +25,13 @@ from tests.support.stored_text import tables_holding
 from tests.tournaments.accounts.scenes import OLD, is_signed_in, new_host, with_address, with_password
 from tournaments.accounts import credentials
 from tournaments.clubs import join_requests, players, roles
+from tournaments.competitions.entries import registration
 from tournaments.demo import sample_club
 from tournaments.models import ApiToken, Club, Membership, Notice, Player, Role, User
 from tournaments.models.hosting import HostAction
 
 #: The models whose rows belong to the site or to an account, and never to a club.
-NOT_A_CLUBS = {"User", "ApiToken", "Revocation", "Submission", "SiteText", "Outage", "Pulse"}
+NOT_A_CLUBS = {"User", "ApiToken", "Revocation", "Submission", "SiteText", "Outage", "Pulse", "JackCount"}
 
 
 def our_models():
@@ -94,10 +95,12 @@ def test_the_download_holds_the_clubs_records_and_no_unfinished_game(cast):
         sit(table, cast.member, 1)
     cast.tasks.run()
     endings.resign(table.pk, Person(cast.member), 1)
+    cast.draft(cast.players(["Cy", "Di"]), name="Undrawn")
     clubs.delete_club(cast.owner, cast.club)
     archive = ZipFile(io.BytesIO(cast.browser(cast.owner).get("/clubs/red-lion/everything.zip").content))
     assert {"ratings.csv", "teams.csv", "news.csv", f"events/{cup.pk}-cup/fixtures.csv"} < set(archive.namelist())
     assert b"1,'=Ann" in archive.read(f"events/{cup.pk}-cup/standings.csv")
+    assert b'Undrawn,,,,Taking entries,"Cy\nDi"' in archive.read("events.csv")
     assert b"Owner,Deleted the club" in archive.read("log.csv")
     (game,) = map(json.loads, archive.read("live-games.jsonl").splitlines())
     assert (game["players"], engine.replay(game["record"]).scores) == (["Owner", "Member"], (0, 0))
@@ -188,6 +191,13 @@ def test_a_deleted_account_leaves_its_results_and_no_trace_of_its_name(cast, zel
     assert [seat.controller for seat in Table.objects.last().seats.all()] == ["bot", "account"]
     assert "A player in Cup has deleted their account" in cast.owner.notices.get().text
     assert cast.club.audit_entries.filter(anonymous_actor=player, action__startswith="player").exists()
+
+
+def test_a_partner_is_told_of_a_deleted_account(cast):
+    pair = [cast.player_of(user) for user in (cast.member, cast.organiser)]
+    registration.enter(cast.owner, cast.draft(entry_kind="pair"), pair)
+    accounts.delete_account(cast.organiser)
+    assert cast.member.notices.get().text.startswith("Your partner in Cup has deleted their account")
 
 
 def test_a_deleted_account_can_leave_its_name_on_its_results(cast, zelda):
