@@ -60,6 +60,10 @@ class MatchRule:
             return 1
         return self.length // 2 + 1 if self.kind == "best-of" else self.length
 
+    def has_a_game(self, games: Iterable[int]) -> bool:
+        """Return whether a result holds a game to rate. A timed match may end before its first game does."""
+        return self.is_hands or any(games)
+
     def is_over(self, games: Sequence[int], may_draw: bool = True) -> bool:
         """Return whether the results so far, of which there is at least one, end the match."""
         if self.is_race:

@@ -146,7 +146,8 @@ def _replace_results(
             # Do not rate a game with incomplete line-ups. A pairs game that names one player a side would otherwise be
             # rated as singles.
             sizes = {len(side.line_up) for side in sides}
-            result.rated = competition.rated and sizes in ({0}, {side_size(competition)})
+            has_a_game = competition.match_rule.has_a_game(side.games for side in sides)
+            result.rated = competition.rated and has_a_game and sizes in ({0}, {side_size(competition)})
             result.entered_by = actor
         store_result(result, sides)
 
