@@ -3,6 +3,7 @@
 from datetime import UTC
 
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.spreadsheets.reading.answers import check_answers
 from tournaments.spreadsheets.reading.matches import match_parser
 from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.table_reader import read_table
@@ -14,6 +15,8 @@ def read_matches(content, kind="results", **answers):
     lines = read_table(kind, content.encode() if isinstance(content, str) else content, report)
     matches = match_parser.parse_matches(lines, report, MatchRule("timed") if kind == "fixtures" else None)
     match_parser.set_dates(matches, report, UTC)
+    # The command and the API must accept an answer to every question that is asked.
+    check_answers({question.key: question.options[0][0] for question in report.questions if question.options})
     return report, [match for match in matches if not match.line.at_fault]
 
 

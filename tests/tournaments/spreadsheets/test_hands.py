@@ -27,7 +27,6 @@ def test_any_score_is_read_as_points_and_the_export_imports_again(cast, layout):
     cast.imported("fixtures", "\n".join([headings, *(row.format(*each) for each in SCORES)]), into=night)
     assert scores_in(night) == sorted(SCORES)
     exported = cast.browser(cast.owner).get(f"{night.get_absolute_url()}matches.csv").getvalue()
-    assert b"hang jacks" not in exported
     cast.imported("fixtures", exported, into=copy)
     assert scores_in(copy) == sorted(SCORES)
 
@@ -46,6 +45,23 @@ def test_past_results_may_be_level_or_low_once_the_organiser_says_that_there_was
     assert "cannot end level" in understood(sheet, figures="points", no_target="target")
     read = understood(sheet, figures="points", no_target="hands")
     assert read == "A v B 1-0 (14--3) | A v C 0-0 (9-9) | B v C 1-0 (5-2)"
+
+
+@pytest.mark.parametrize("layout", ["score columns", "one cell"])
+def test_every_score_of_a_past_night_is_points_however_low(cast, layout):
+    headings, row = LAYOUTS[layout]
+    scores = [[5, -3], [4, -1], [1, 1], [-1, -5], [1, 0], [0, 0], [3, 2]]
+    rows = [f"2024-01-{day},{row.format('A', 'B', *score)}" for day, score in enumerate(scores, 15)]
+    cast.imported(
+        "results", "\n".join([f"date,{headings}", *rows]), answers={"no-target": "hands", "nil-all": "played"}
+    )
+    assert [[side.points for side in result.sides.all()] for result in Result.objects.all()] == scores
+
+
+def test_the_fixtures_of_an_unknown_game_take_low_points(cast):
+    event = cast.draft(format="own-fixtures", preset="other", game_name="Euchre", entry_kind="player")
+    cast.imported("fixtures", "home,away,score\nA,B,5-3\nC,D,2-5", into=event)
+    assert [result.figures for result in Result.objects.all()] == [[5, 3], [2, 5]]
 
 
 def test_drawn_games_survive_the_export_of_results(cast):

@@ -78,8 +78,8 @@ def _read_played(lines: Sequence[SheetLine], report: ImportReport) -> list[Parse
             of_players.append(line)
     matches = match_parser.parse_matches(of_players, report)
     for match in matches:
-        # In this site's own export, a row of noughts is a game of hands that ended 0-0.
-        is_nil_all = match.line.has("teams") and set(match.outcome.points) == {0}
+        # A row of noughts is a game of hands that ended 0-0 if the organiser said so, or if this site exported it.
+        is_nil_all = (match.outcome.scored or match.line.has("teams")) and set(match.outcome.points) == {0}
         if any(match.outcome.games) or match.outcome.is_drawn_game or is_nil_all:
             played.append(match)
         else:

@@ -31,8 +31,13 @@ class ParsedMatch:
     when: RowTime | None = None
 
 
-def parse_matches(lines: Sequence[SheetLine], report: ImportReport, rule: MatchRule | None = None) -> list[ParsedMatch]:
-    """Return a match for each line that has no fault. For a file of fixtures, `rule` is the event's kind of match."""
+def parse_matches(
+    lines: Sequence[SheetLine], report: ImportReport, rule: MatchRule | None = None, *, any_points: bool = False
+) -> list[ParsedMatch]:
+    """Return a match for each line that has no fault.
+
+    For a file of fixtures, `rule` is the event's kind of match, and `any_points` says that its target is unknown.
+    """
     of_hands = rule is not None and rule.is_hands
     most_games = None if rule is None else MAX_LENGTH if rule.kind == "timed" else rule.full_score
     outcomes, matches = OutcomeReader(lines, report, of_hands=of_hands), []
@@ -54,12 +59,15 @@ def parse_matches(lines: Sequence[SheetLine], report: ImportReport, rule: MatchR
             else:
                 matches.append(ParsedMatch(line, sides, outcome))
     scores = [(match.line, match.outcome.games) for match in matches if match.outcome.scored]
-    as_points = not of_hands and are_scores_points(scores, most_games, report)
-    for match in (match for match in matches if match.outcome.games):
-        if of_hands:
+    least_target = 2 if any_points else MIN_TARGET
+    as_points = not of_hands and are_scores_points(scores, most_games, least_target, report)
+    played = [match for match in matches if match.outcome.games]
+    all_hands = of_hands or _check_points(played, as_points, least_target, may_ask=rule is None)
+    for match in played:
+        if of_hands or (all_hands and as_points and match.outcome.scored):
             _finalise_hands(match)
         else:
-            _finalise_games(match, as_points, has_target=rule is not None)
+            _finalise_games(match, as_points)
     kept = [match for match in matches if not match.line.at_fault]
     if most_games is None:
         # Among past results an empty cell of a cross-table means nothing, whereas in an event it is a fixture.
@@ -121,28 +129,43 @@ def _finalise_hands(match: ParsedMatch) -> None:
             match.outcome = RowOutcome(unplayed=Unplayed.TO_PLAY)
 
 
-def _check_could_end_a_game(line: SheetLine, points: Sequence[int], has_target: bool) -> None:
-    """Record a fault for points that no game to a target ends on, unless the organiser says that there was none."""
-    if leader(points) is None:
-        cause = "a game cannot end level."
-    elif max(points) < MIN_TARGET:
-        cause = "the file’s scores are one game’s points, and this is too low to be one."
-    else:
-        return
-    question = f"{line.where(score_field(line))}: no game to a target ends {format_score(points)}. What was played?"
-    options = [("hands", "A set number of hands, with no target"), ("target", "Games to a target")]
-    if has_target or line.report.ask("no-target", question, options) == "target":
+def _check_points(matches: Sequence[ParsedMatch], as_points: bool, least_target: int, *, may_ask: bool) -> bool:
+    """Record a fault for points that no game to a target ends on, unless the organiser says that there was no target.
+
+    Return whether the organiser has said so.
+    """
+    for match in matches:
+        line, outcome = match.line, match.outcome
+        if as_points and _may_be_points(outcome):
+            points = outcome.games
+        elif outcome.is_drawn_game and not line["games_a"]:
+            points = outcome.points
+        else:
+            continue
+        if leader(points) is None:
+            cause = "a game cannot end level."
+        elif max(points) < least_target:
+            cause = "the file’s scores are one game’s points, and this is too low to be one."
+        else:
+            continue
+        question = f"{line.where(score_field(line))}: no game to a target ends {format_score(points)}. What was played?"
+        options = [("hands", "A set number of hands, with no target"), ("target", "Games to a target")]
+        if may_ask and (answer := line.report.ask("no-target", question, options)) != "target":
+            return answer == "hands"
         line.fault(score_field(line), cause)
+    return False
 
 
-def _finalise_games(match: ParsedMatch, as_points: bool, *, has_target: bool) -> None:
+def _may_be_points(outcome: RowOutcome) -> bool:
+    """Return whether a row's score could be points. Among games to a target, 1-0 says only who won."""
+    return outcome.scored and not set(outcome.games) <= {0, 1}
+
+
+def _finalise_games(match: ParsedMatch, as_points: bool) -> None:
     """Turn a score into one game's points if the file's scores are points, or else check the range of its games."""
     line, outcome = match.line, match.outcome
-    if as_points and outcome.scored and (max(outcome.games) > 1 or min(outcome.games) < 0):
-        _check_could_end_a_game(line, outcome.games, has_target)
+    if as_points and _may_be_points(outcome):
         match.outcome = outcome.as_one_game(outcome.games)
-    elif outcome.is_drawn_game and not line["games_a"]:
-        _check_could_end_a_game(line, outcome.points, has_target)
     elif min(outcome.games) < 0 or max(outcome.games) > 9999:
         figures = zip(match.sides, outcome.games, strict=True)
         side, figure = next((side, figure) for side, figure in figures if not 0 <= figure <= 9999)

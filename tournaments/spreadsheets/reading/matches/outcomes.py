@@ -1,5 +1,6 @@
 """Reads the outcome of one row's match from all its score and winner cells, which must agree."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from tournaments.spreadsheets.reading.matches.unplayed import find_absent_sides,
 from tournaments.spreadsheets.reading.matches.winners import DRAWN, WinnerReader, winner_position
 from tournaments.spreadsheets.reading.report import ImportReport
 from tournaments.spreadsheets.reading.values import marks
-from tournaments.spreadsheets.reading.values.cells import parse_whole_number, parse_yes_or_no
+from tournaments.spreadsheets.reading.values.cells import normalize_text, parse_whole_number, parse_yes_or_no
 from tournaments.spreadsheets.reading.values.mangled_scores import ScoreRecovery
 from tournaments.spreadsheets.reading.values.marks import Unplayed
 from tournaments.spreadsheets.reading.values.scores import CellScore, Figures, add_up_games, read_score
@@ -20,6 +21,8 @@ from tournaments.spreadsheets.reading.wording import quote, shorten
 
 #: The fields that hold a whole score in one cell.
 _SCORES = ("score", "score_again", "score_between", "score_w", "points")
+#: A minus sign comes first in a cell, or after the mark between two figures, as in "5--3" and "5 to -3".
+_BELOW_MINUS_ONE = re.compile(r"(?:^|[-:] ?|to ?)-(?:[2-9]|[1-9]\d)")
 _WINNER_FIRST = " If every score has the winner’s figure first, say so for that column (score_w)."
 
 
@@ -59,6 +62,8 @@ class OutcomeReader:
         self._deciding = {layout: _deciding_cells(layout) for layout in {line.layout for line in lines}}
         present = {name for layout in self._deciding for name in layout.columns}
         cells = {name: {line[name] for line in lines} for name in (*_SCORES, *WINNER_FIELDS) if name in present}
+        # Challonge marks a disqualified side with -1. Among hands, or lower scores, that is only a score.
+        self._has_low_scores = of_hands or report.find_answer("no-target") == "hands" or _goes_below_minus_one(lines)
         self._mangled = ScoreRecovery({cell for name in _SCORES for cell in cells.get(name, ())}, report)
         self._winners = {
             name: WinnerReader(name, set(map(marks.normalize, texts)), report) for name, texts in cells.items()
@@ -83,7 +88,7 @@ class OutcomeReader:
         if line.layout.b_scores_first:
             scores["score"] = scores["score"].swap_sides()
         winner_claims = self._read_winner_claims(line, sides, scores)
-        if why := unplayed_reason(line, scores, low_scores=self._of_hands):
+        if why := unplayed_reason(line, scores, low_scores=self._has_low_scores):
             winners = [claim.winner for claim in winner_claims]
             absent = find_absent_sides(line, scores["score"], winners) if why == Unplayed.WALKOVER else ()
             return RowOutcome(unplayed=why, absent=absent)
@@ -157,6 +162,11 @@ class OutcomeReader:
 
     def _read_side(self, line: SheetLine, name: str, sides: str, text: str) -> int | None:
         return line.read(name, lambda _: self._winners[name].read(line, sides, text))
+
+
+def _goes_below_minus_one(lines: Sequence[SheetLine]) -> bool:
+    cells = {line[name] for name in ("games_a", "games_b", "score") for line in lines}
+    return any(_BELOW_MINUS_ONE.search(normalize_text(cell)) for cell in cells)
 
 
 def _deciding_cells(layout: SheetLayout) -> list[int]:
