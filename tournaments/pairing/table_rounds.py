@@ -43,10 +43,10 @@ def seat_round(
 
 
 def choose_resting(players: Sequence[int], earlier: Sequence[Seating], shape: TableShape) -> list[int]:
-    """Return the spare players who must sit out. They are those who have sat out least, lowest placed first."""
-    rests = Counter(table[0][0] for table in earlier if len(table) == 1)
+    """Return the spare players who must sit out. They are those who have played most, lowest placed first."""
+    played = Counter(player for table in earlier if len(table) > 1 for side in table for player in side)
     from_the_bottom = players[::-1]
-    return sorted(from_the_bottom, key=rests.__getitem__)[: len(players) % shape.seats]
+    return sorted(from_the_bottom, key=lambda player: -played[player])[: len(players) % shape.seats]
 
 
 def _reduce_repeats(

@@ -30,6 +30,11 @@ def test_a_late_entry_takes_the_seat_of_one_that_left():
     assert seat_round([1, 2, 4, 9], last, last, FIXED_SIDES) == [[[1], [9]], [[4], [2]]]
 
 
+def test_a_late_entry_is_not_the_one_to_sit_out():
+    last = [[[1], [2]], [[3], [4]]]
+    assert seat_round([1, 3, 2, 4, 9], last, last, FIXED_SIDES) == [[[1], [3]], [[4], [9]], [[2]]]
+
+
 @pytest.mark.parametrize("shape", [FIXED_SIDES, DRIVE])
 @pytest.mark.parametrize("count", range(4, 12))
 def test_everyone_has_one_seat_and_takes_a_turn_to_sit_out(shape, count):
