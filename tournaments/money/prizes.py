@@ -81,8 +81,8 @@ def _award(amounts: Mapping[Award, int], rankings: Mapping[str, list[Finisher]],
         finishers = rankings.get(key, [])
         by_place = {award.place: amount for award, amount in amounts.items() if award.ranking == key}
         places = [finisher.place for finisher in finishers]
-        # The lists by pair and by player are shown in full elsewhere on the page.
-        listed = _PODIUM if key == STANDINGS else 0 if key in TITLES else 1
+        # The lists by pair and by player are shown in full elsewhere. An honour that many share would fill the page.
+        listed = _PODIUM if key == STANDINGS else 0 if key in TITLES or len(finishers) > _PODIUM else 1
         for finisher, amount in zip(finishers, share_among_ties(places, by_place), strict=True):
             if amount or finisher.place <= listed:
                 yield Prize(Award(key, finisher.place, level), amount, finisher, places.count(finisher.place) > 1)

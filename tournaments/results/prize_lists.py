@@ -79,11 +79,13 @@ def prize_lists(competitions: Iterable[Competition]) -> list[PrizeList]:
     teams = dict(entries.exclude(team=None).values_list("pk", "title"))
     # Where partners never change, a list of players would only repeat the list of pairs.
     by_player = any(competition.entry_kind != Competition.EntryKind.PAIR for competition in competitions)
+    # Where partners change every round, there are no pairs to list.
+    by_pair = any(competition.entry_kind != Competition.EntryKind.PLAYER for competition in competitions)
     records: dict[str, dict[tuple[tuple[int, ...], str], _Record]] = {"pair": {}, "player": {}}
     for names, entry_id, figures in _load_sides(competitions):
         team = teams.get(entry_id, "")
         groups: list[tuple[str, tuple[int, ...]]] = [("player", (player,)) for player in names if by_player]
-        if len(names) == 2:
+        if by_pair and len(names) == 2:
             groups.append(("pair", tuple(names)))
         for kind, players in groups:
             name = " & ".join(names[player] for player in players)

@@ -1,6 +1,9 @@
 """Matches of a set number of hands, on paper."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from core.errors import Invalid
 from tests.support.cast import describe_match, entry_named, match_between, matches_of, placings_of
@@ -73,6 +76,16 @@ def test_level_points_are_one_drawn_game_for_the_ratings(cast):
     }
     assert "−2 to −2" in cast.browser(cast.owner).get(f"/results/{result['id']}/").text
     assert cast.api(cast.owner)("PATCH", f"/results/{result['id']}", {"points": []}).status_code == 422
+
+
+def test_a_timed_match_that_ends_before_its_first_game_is_not_a_drawn_game(cast):
+    (match,) = matches_of(cast.started(cast.players("AB"), format="round-robin", match_rule=MatchRule("timed")))
+    cast.enter(match, games=[0, 0], points=[5, 5])
+    assert not RatingChange.objects.exists()
+    # Earlier releases stored such a result as rated, although it moved no rating.
+    Result.objects.update(rated=True)
+    import_module("tournaments.migrations.0047_unrate_matches_of_no_games").unrate(apps, None)
+    assert not Result.objects.get().rated
 
 
 def test_an_impossible_score_says_why(cast):
@@ -205,6 +218,14 @@ def test_a_series_adds_up_each_players_points(cast):
     assert "−4" in cast.browser(None if cast.club.is_public else cast.owner).get(f"/series/{series['id']}/").text
     exported = cast.browser(cast.owner).get(f"/series/{series['id']}/totals.csv").getvalue().decode("utf-8-sig")
     assert exported.splitlines() == ["place,name,total,Cup,Cup", "1,A,15,12,3", "2,B,5,-4,9"]
+
+
+def test_the_prizes_of_a_drive_name_no_pairs_and_no_crowd(cast):
+    night = cast.started(cast.players("ABCDEFGH"), format="progressive-drive", rounds=1, **SETBACK)
+    for match, points in zip(matches_of(night), ([9, 2], [7, -3]), strict=True):
+        cast.enter(match, points=points)
+    page = cast.browser(cast.owner).get(f"{night.get_absolute_url()}prizes/").text
+    assert (page.count("Most points scored"), page.count("Most games won"), page.count("by pair<")) == (2, 0, 0)
 
 
 def test_the_pages_show_points_and_nothing_that_does_not_apply(cast):
