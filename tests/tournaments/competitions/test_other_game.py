@@ -77,8 +77,10 @@ def test_every_page_opens_and_none_offers_a_pad_a_table_or_rules(cast):
 def test_a_league_plays_it_and_imports_its_results(cast):
     body = {"name": "Winter", "league": "Crib", "starts_on": "2024-01-02", "games": 5, "entry_kind": "team", **EUCHRE}
     season = cast.api(cast.owner).ok("POST", "/clubs/red-lion/seasons", body)
-    for page in ("", "settings/"):
-        assert "Euchre" in cast.browser(cast.owner).get(f"/seasons/{season['id']}/{page}").text
     division = cast.club.competitions.get()
+    for page in ("", "settings/"):
+        text = cast.browser(cast.owner).get(f"/seasons/{season['id']}/{page}").text
+        assert "Euchre" in text
+        assert f"/competitions/{division.pk}/rules/" not in text
     cast.imported("fixtures", "home,away,score,points\nSwan,Plough,3-2,5-900\n", into=division)
     assert places(division) == [(1, "Swan"), (2, "Plough")]
