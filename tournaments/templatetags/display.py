@@ -54,6 +54,12 @@ def scoreline(games: Iterable[int] | None) -> str:
 
 
 @register.filter
+def keep_score_together(text: str) -> str:
+    """Stop a line from breaking inside a score such as 4–1."""
+    return text.replace("–", "–\N{WORD JOINER}")
+
+
+@register.filter
 def figure(number: int) -> str:
     """Format a score, with a true minus sign if it is below nil."""
     return format_score([number])
