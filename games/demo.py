@@ -5,6 +5,8 @@ from contextlib import suppress
 from django.db import transaction
 
 from core.errors import Refusal
+from games.daily import playing
+from games.duplicate.demo import add_sample_duplicates
 from games.matchmaking import challenges
 from games.models import Challenge
 from games.play.participants import Person
@@ -14,12 +16,14 @@ from tournaments.pairing.clocks import DAY, Clock
 
 
 def add_sample_games(club: Club) -> None:
-    """Have the sample member challenge the owner, and start a game against a bot. A later call does nothing."""
+    """Add a challenge, a game against a bot, the weekly deals and two duplicates. A later call does nothing."""
     accounts = club.players.filter(user__memberships__club=club).order_by("user")
     owner = accounts.filter(user__memberships__role=Role.OWNER).first()
     member = accounts.filter(user__memberships__role=Role.MEMBER).first()
-    if owner and member and member.user and not Challenge.objects.filter(challenger__club=club).exists():
+    if owner and owner.user and member and member.user and not Challenge.objects.filter(challenger__club=club).exists():
         # The demo must start whatever its visitors have done, such as closing the club or turning challenges off.
         with suppress(Refusal), transaction.atomic():
             challenges.challenge_player(member.user, owner, challenges.Terms("seven-up", Clock(DAY), rated=True))
             casual.play_against_bots(Person(member.user), "all-fours")
+            playing.switch_weekly_deals(owner.user, club, True)
+    add_sample_duplicates(club)
