@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from core.errors import Conflict
 from core.stale_pages import fingerprint, require_unchanged
+from games.coach.accuracy import export_accuracy
 from games.history import player_data, player_stats
 from tournaments.clubs import players
 from tournaments.clubs.audit_log import audit, mention
@@ -38,6 +39,7 @@ def export_player_data(actor: User, player: Player) -> dict[str, Any]:
         "results": _export_results(player),
         "payments": export_payments(player),
         "live_figures": player_stats.total_player_stats(player)._asdict(),
+        "accuracy": export_accuracy(player),
         "live_games": player_data.export_games(player),
         "log": [{"at": entry.at, "action": entry.action, **entry.in_words._asdict()} for entry in log],
     }

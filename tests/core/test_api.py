@@ -36,7 +36,7 @@ def test_a_knockout_from_founding_to_ratings(cast):
     assert [(row["place"], row["entry"], row["name"]) for row in placed] == [(1, a, "A"), (2, c, "C"), (3, b, "B")]
     ratings = api.ok("GET", "/clubs/unity/ratings?pool=singles")["items"]
     assert [(row["name"], row["games"]) for row in ratings] == [("A", 2), ("C", 4), ("B", 2)]
-    assert ratings[2] == {"player": players[1], "name": "B", "rating": 1468, "games": 2}
+    assert ratings[2] == {"player": players[1], "name": "B", "rating": 1468, "games": 2, "accuracy": None}
 
     refused = api("PUT", f"/matches/{semi}/result", {"games": [2, 0]})
     assert (refused.status_code, refused.json()["affected"]) == (409, [final])

@@ -13,9 +13,17 @@ from tournaments.clubs.permissions import Power, open_club, require
 from tournaments.clubs.players import find_player
 from tournaments.models import Club, Pool, RatingChange
 from tournaments.ratings.k_factor import set_k_factor
-from tournaments.ratings.leaderboards import LeaderboardRow, load_leaderboard
+from tournaments.ratings.leaderboards import Leaderboard, LeaderboardRow
 
 router = Router(tags=["Ratings"])
+
+
+class AccuracyOut(Schema):
+    games: int = Field(description="The reviewed games that count, which are at most the last 100.")
+    decisions: int
+    given_up: float = Field(description="The chance of winning given up for each decision. 0.005 is half a per cent.")
+    uncertainty: float = Field(description="About one standard error of `given_up`.")
+    provisional: bool = Field(description="Whether there are under ten games.")
 
 
 class RatingOut(Schema):
@@ -23,6 +31,7 @@ class RatingOut(Schema):
     name: str = Field(validation_alias="player.name")
     rating: float = Field(description="The rating, unrounded.")
     games: int
+    accuracy: AccuracyOut | None = Field(description="Null for a player with no reviewed game in this pool.")
 
 
 class ChangeOfRating(Schema):
@@ -50,7 +59,9 @@ def list_ratings(
     """List everyone with a rated game in the pool, best first. `on` gives the ratings at the end of that day."""
     if on and not DATE_RANGE[0] <= on <= DATE_RANGE[1]:
         raise Invalid(f"Give a year from {DATE_RANGE[0].year} to {DATE_RANGE[1].year}.", "on")
-    return load_leaderboard(open_club(request.auth, slug).club, pool, on=on, bots=True)
+    board = Leaderboard(open_club(request.auth, slug).club, pool, on=on, bots=True)
+    board.add_accuracy(lines := board.lines(board.standings))
+    return lines
 
 
 @router.get("/players/{int:id}/rating-changes", response=responses(200, list[ChangeOfRating]))

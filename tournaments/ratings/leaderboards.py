@@ -11,6 +11,8 @@ from django.db.models import F, Max, Min, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from engine.bots.coach.accuracy import Accuracy
+from tournaments.live_play import live_play
 from tournaments.models import Club, Player, Pool, Rating, RatingChange
 from tournaments.models.ratings import rounded_change
 from tournaments.ratings import elo
@@ -40,6 +42,8 @@ class LeaderboardRow:
     climbed: int | None = 0
     #: The latest outcomes, oldest first.
     form: list[str] = field(default_factory=list)
+    #: This is set by `add_accuracy`, for a player who has reviewed games.
+    accuracy: Accuracy | None = None
 
     @property
     def provisional(self) -> bool:
@@ -55,6 +59,7 @@ class Leaderboard:
         self.club, self.pool, self.zone = club, pool, ZoneInfo(club.time_zone)
         self.changes = RatingChange.objects.filter(ledger__club=club, pool=pool).order_by()
         end = datetime.combine(on + timedelta(days=1), time(), self.zone) if on else timezone.now()
+        self.until = end if on else None
         if on:
             self.changes = self.changes.filter(played_at__lt=end)
             latest = RatingChange.in_any_ledger.filter(pk__in=_one_per_player(self.changes, Max("pk")))
@@ -101,6 +106,11 @@ class Leaderboard:
         numbered = self.changes.filter(player__in=by_id).annotate(ago=Window(RowNumber(), "player", "-pk"))
         for pk, outcome in numbered.filter(ago__lte=_FORM_RESULTS).order_by("pk").values_list("player", "outcome"):
             by_id[pk].form.append(outcome)
+
+    def add_accuracy(self, lines: Sequence[LeaderboardRow]) -> None:
+        accuracies = live_play().load_accuracies([line.player.pk for line in lines], self.pool, self.until)
+        for line in lines:
+            line.accuracy = accuracies.get(line.player.pk)
 
 
 def load_leaderboard(

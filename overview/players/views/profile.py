@@ -2,6 +2,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from games.coach.accuracy import report_accuracy
 from games.history.player_stats import total_player_stats
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Power, require
@@ -49,6 +50,7 @@ def player_profile(request: HttpRequest, player_id: int) -> HttpResponse:
         partners=partners[:limit],
         is_shortened=limit and max(len(opponents), len(partners)) > limit,
         honours=Honour.objects.filter(entry__players=player).select_related("entry__competition").reverse(),
+        accuracy=report_accuracy(player, pool),
         live_stats=total_player_stats(player),
         replaying=rebuilding.progress(player.club) is not None,
     )

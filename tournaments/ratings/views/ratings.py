@@ -30,6 +30,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     board = Leaderboard(access.club, pool, on=on, bots=bool(bots), active_days=active_days)
     page = Paginator(board.standings, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
     board.add_trends(lines := board.lines(list(page)))
+    board.add_accuracy(lines)
     return render_club_page(
         request,
         access,
@@ -39,6 +40,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
         board=board,
         page=page,
         lines=lines,
+        has_accuracy=any(line.accuracy for line in lines),
         form=form,
         on=on,
         bots=bool(bots),
