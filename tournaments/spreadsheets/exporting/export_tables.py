@@ -143,9 +143,7 @@ def matches_table(competition: Competition) -> ExportTable:
     omitted = (Match.State.WAITING, Match.State.VOID)
     known = [match for match in Snapshot(competition).matches if match.state not in omitted]
     letters = "abcd"[: max((len(match.sides) for match in known), default=2)]
-    has_hang_jacks = competition.counts_hang_jacks or any(side.hang_jacks for match in known for side in match.sides)
-    shown = _FIGURES if has_hang_jacks else _FIGURES[:2]
-    headings = ["round", "date", *(f"{name} {side}" for name in ("side", *shown) for side in letters), "venue"]
+    headings = ["round", "date", *(f"{name} {side}" for name in ("side", *_FIGURES) for side in letters), "venue"]
     rows = []
     for match in known:
         row = details[match.id]
