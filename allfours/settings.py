@@ -6,10 +6,12 @@ import ssl
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+import engine
 from allfours import environment, mail_url
 
 env = environ.Env()
@@ -48,6 +50,17 @@ if not (_tables.isdecimal() and len(_tables) < 10 and int(_tables)):
 MAX_TABLES = int(_tables)
 
 IDLE_REVIEWS = env.bool("ALLFOURS_IDLE_REVIEWS", True)
+
+DAILY_DEALS = 6
+DAILY_GAME = env.str("ALLFOURS_DAILY_GAME", "") or "all-fours"
+if DAILY_GAME not in engine.PRESETS:
+    raise ImproperlyConfigured(f"ALLFOURS_DAILY_GAME: give one of {', '.join(engine.PRESETS)}.")
+# Midnight in Trinidad is late at night in Britain and the eastern United States too, when few are playing.
+DAILY_TIME_ZONE = env.str("ALLFOURS_DAILY_TIME_ZONE", "") or "America/Port_of_Spain"
+try:
+    ZoneInfo(DAILY_TIME_ZONE)
+except (KeyError, OSError, ValueError):
+    raise ImproperlyConfigured("ALLFOURS_DAILY_TIME_ZONE: give a time zone, such as Europe/London.") from None
 
 LOG_LEVEL = (env.str("ALLFOURS_LOG_LEVEL", "") or "info").upper()
 if LOG_LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
@@ -283,6 +296,7 @@ TASK_PATIENCE_SECONDS = {"bots": 30, "results": 60, "jobs": 1800, "reviews": 180
 SWEEP_SECONDS = 5
 CELERY_IMPORTS = [
     "games.tasks",
+    "games.daily.tasks",
     "games.matchmaking.tasks",
     "overview.tasks",
     *(
@@ -294,6 +308,7 @@ CELERY_TASK_DEFAULT_QUEUE = "results"
 CELERY_TASK_ROUTES = {
     **{task: {"queue": "bots"} for task in ("games.take_turn", "games.deal", "games.hint")},
     **{task: {"queue": "reviews"} for task in ("games.review", "games.review_when_idle")},
+    "daily.play_bots": {"queue": "reviews"},
     "clubs.purge": {"queue": "jobs"},
     **{
         task: {"queue": "jobs"}
@@ -317,6 +332,7 @@ CELERY_BEAT_SCHEDULE = {
         "results.sweep",
         "games.sweep",
         "matchmaking.sweep",
+        "daily.sweep",
         "ratings.sweep",
         "imports.sweep",
         "leagues.sweep",

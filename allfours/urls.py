@@ -18,5 +18,6 @@ urlpatterns = [
     path("", include("overview.hosting.urls")),
     path("", include("overview.deletion.urls")),
     path("", include("games.urls")),
+    path("", include("games.daily.urls")),
     path("", include("tournaments.urls")),
 ]
