@@ -78,5 +78,14 @@ def reveal_hand(game: Game, number: int) -> list[dict[str, Any]]:
     return hand_frames
 
 
+def reveal_deal(game: Game, number: int) -> dict[str, Any]:
+    """Return what a browser needs to check the deal of a hand that `reveal_hand` has found.
+
+    The salt and the hash are None if the hand was dealt by a release that kept none.
+    """
+    deal = game.moves.filter(seat=None)[number - 1]
+    return {"move": deal.number, "deck": deal.text, "salt": deal.salt or None, "hash": deal.deck_hash or None}
+
+
 def _describe_step(step: ReplayStep, names: Sequence[str]) -> list[narration.EventLine]:
     return narration.describe_last_move(step.after, names, step.move.made_by == Controller.CLOCK)

@@ -41,7 +41,7 @@ def show_table(request: HttpRequest, code: str) -> HttpResponse:
         "chat_length": CHAT_LENGTH,
         "pace": settings.PACE,
     }
-    return render(request, "games/table.html", context)
+    return render(request, "games/lessons/table.html" if table.is_lesson else "games/table.html", context)
 
 
 @login_required

@@ -1,0 +1,9 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games.fairness import jack_counts
+
+
+def explain_shuffle(request: HttpRequest) -> HttpResponse:
+    context = {"counts": jack_counts.compare_with_odds(), "min_hands": jack_counts.MIN_HANDS}
+    return render(request, "games/shuffle.html", context)
