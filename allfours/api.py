@@ -43,6 +43,7 @@ for module in (
     "tournaments.clubs.news_api",
     "tournaments.joining.api",
     "overview.players.api",
+    "overview.players.accuracy_api",
     "tournaments.competitions.api.routes",
     "tournaments.hall.api.routes",
     "tournaments.leagues.api.routes",
