@@ -35,7 +35,7 @@ def play_set(deal_set: DealSet, person: Person, origin: str = "") -> Table:
             lock_club_row(club.pk)
         with sets.lock_set(deal_set.pk) as locked:
             contender = secrecy.find_contender(locked, person)
-            if (table := contender and latest_table(contender)) is None:
+            if (table := latest_table(contender)) is None:
                 table = _open_against_bots(locked, contender, person, origin)
             secrecy.admit(table, person)
     if club:
@@ -43,8 +43,8 @@ def play_set(deal_set: DealSet, person: Person, origin: str = "") -> Table:
     return table
 
 
-def latest_table(contender: Contender) -> Table | None:
-    return Table.objects.filter(deal_results__contender=contender).last()
+def latest_table(contender: Contender | None) -> Table | None:
+    return Table.objects.filter(deal_results__contender=contender).last() if contender else None
 
 
 def open_table(

@@ -46,7 +46,7 @@ def show_set(request: HttpRequest, deal_set: str) -> HttpResponse:
     rows = standings.rank_set(found, visible)
     own = next((row for row in rows if row.contender == contender), None)
     listed = [row for row in rows if row.place or row.contender.entry_id]
-    table, competition = contender and tables.latest_table(contender), found.competition
+    table, competition = tables.latest_table(contender), found.competition
     is_at_table = table is not None and table.state != Table.State.CLOSED
     if found.movement and contender and is_at_table:
         is_at_table = contender.results.filter(table=table, score=None).exists()
@@ -99,7 +99,7 @@ def show_deal(request: HttpRequest, deal_set: str, number: int) -> HttpResponse:
     start, names = coach.dealt(deal), comparison.seat_names(deal)
     assert start.hand is not None
     sides = [" and ".join(names[seat] for seat in start.rules.seats_of(each)) for each in range(2)]
-    table = contender and tables.latest_table(contender)
+    table = tables.latest_table(contender)
     context = {
         "deal": deal,
         "hands": [

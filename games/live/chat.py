@@ -41,7 +41,7 @@ def post_line(table: Table, person: Person, text: str) -> None:
     if not 0 < len(text) <= CHAT_LENGTH:
         raise Invalid(f"A message has from 1 to {CHAT_LENGTH} characters.")
     if seat and frames.is_chat_off(state):
-        raise Conflict("Chat is off during the hands of a rated partnership game, or of a duplicate for pairs.")
+        raise Conflict("Chat is off during the hands of a partnership game that is rated or a duplicate.")
     rate_limits.CHAT.spend(person.keys[0])
     line = ChatLine.objects.create(
         table=table,

@@ -34,7 +34,7 @@ let permanentNote;
 export function drawChat(frame, signedIn) {
   const allowed = frame.you ? frame.you.may.includes("chat") : signedIn;
   const watching = signedIn ? "The players cannot see what spectators say." : "Sign in to chat while you watch.";
-  const note = !frame.you ? watching : allowed ? "" : "Chat is off during the hands of a rated partnership game.";
+  const note = !frame.you ? watching : allowed ? "" : "Chat is off during the hands of this partnership game.";
   form.hidden = !allowed;
   if (note !== permanentNote) byId("chat-note").textContent = permanentNote = note;
 }
