@@ -77,6 +77,7 @@ def test_drawn_games_survive_the_export_of_results(cast):
     assert [result.figures for result in Result.objects.filter(club=elsewhere)] == [[7, 7], [0, 0], [-2, 1]]
 
 
-def test_a_true_minus_sign_is_read_as_one():
-    sheet = "date,side a,side b,points a,points b\n2024-01-15,Ann Lee,Bo King,14,−3\n2024-01-15,Cy Dale,Di Fox,−1,9"
-    assert understood(sheet) == "Ann Lee v Bo King 1-0 (14--3) | Cy Dale v Di Fox 0-1 (-1-9)"
+@pytest.mark.parametrize("cells", [("−3", "−1"), ("(3)", "(1)")])
+def test_a_true_minus_sign_and_an_accountants_brackets_mean_below_nil(cells):
+    sheet = "date,side a,side b,points a,points b\n2024-01-15,Ann Lee,Bo King,14,{}\n2024-01-15,Cy Dale,Di Fox,{},9"
+    assert understood(sheet.format(*cells)) == "Ann Lee v Bo King 1-0 (14--3) | Cy Dale v Di Fox 0-1 (-1-9)"

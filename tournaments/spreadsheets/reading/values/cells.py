@@ -36,6 +36,8 @@ def text_key(text: str) -> str:
 def parse_number(text: str) -> float:
     """Parse a number in any usual format. No field holds small fractions, so 1,500 and 1.500 are both 1500."""
     digits = re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", normalize_text(text))
+    # A spreadsheet's accounting format shows a score of -3 as (3).
+    digits = re.sub(r"^\((\d{1,3})\)$", r"-\1", digits)
     if re.fullmatch(r"-?[1-9][.,]\d{3}", digits):
         digits = re.sub("[.,]", "", digits)
     elif "," in digits and "." in digits:
