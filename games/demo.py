@@ -5,6 +5,7 @@ from contextlib import suppress
 from django.db import transaction
 
 from core.errors import Refusal
+from games.coach.demo import add_rated_games
 from games.daily import playing
 from games.duplicate.demo import add_sample_duplicates
 from games.matchmaking import challenges
@@ -16,7 +17,7 @@ from tournaments.pairing.clocks import DAY, Clock
 
 
 def add_sample_games(club: Club) -> None:
-    """Add a challenge, a game against a bot, the weekly deals and two duplicates. A later call does nothing."""
+    """Add a challenge, some games, the weekly deals and two duplicates. A later call does nothing."""
     accounts = club.players.filter(user__memberships__club=club).order_by("user")
     owner = accounts.filter(user__memberships__role=Role.OWNER).first()
     member = accounts.filter(user__memberships__role=Role.MEMBER).first()
@@ -26,4 +27,5 @@ def add_sample_games(club: Club) -> None:
             challenges.challenge_player(member.user, owner, challenges.Terms("seven-up", Clock(DAY), rated=True))
             casual.play_against_bots(Person(member.user), "all-fours")
             playing.switch_weekly_deals(owner.user, club, True)
+            add_rated_games([owner, member])
     add_sample_duplicates(club)
