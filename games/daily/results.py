@@ -40,7 +40,7 @@ def find_attempt(deal_set: DealSet | None, person: Person) -> Attempt | None:
 def write_chat_line(schedule: Schedule, day: date, own: Standing, streak: int) -> str:
     """Return a result as one line, which names no card, call or score."""
     name = f"{schedule.club}, week of" if schedule.club else "All Fours,"
-    parts = [f"{name} {format_date(day, 'j M')}: {own.share:.0%} {_draw_squares(own.by_deal.values())}"]
+    parts = [f"{name} {format_date(day, 'j M')}: {own.share:.0%} {_draw_marks(own.by_deal.values())}"]
     if own.place is None:
         parts.append("unranked")
     if streak > 1:
@@ -48,7 +48,7 @@ def write_chat_line(schedule: Schedule, day: date, own: Standing, streak: int) -
     return " · ".join(parts)
 
 
-def _draw_squares(lines: Iterable[Line]) -> str:
-    """Return a square for each deal, best first, so that no square says anything about a particular deal."""
+def _draw_marks(lines: Iterable[Line]) -> str:
+    """Return a mark for each deal, best first, so that no mark says anything about a particular deal."""
     margins = sorted((2 * line.matchpoints - line.possible for line in lines), reverse=True)
-    return "".join("🟩" if margin > 0 else "⬜" if margin < 0 else "🟨" for margin in margins)
+    return "".join("●" if margin > 0 else "○" if margin < 0 else "◐" for margin in margins)

@@ -7,7 +7,7 @@ from django import template
 from games.daily import results, streaks
 from games.daily.schedules import Schedule
 from games.duplicate.standings import Standing
-from games.models import DealSet, ScheduledSet
+from games.models import DealSet
 from games.play import participants
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.permissions import Access, Power
@@ -26,18 +26,16 @@ def deals_card(context: template.RequestContext, access: Access | None = None) -
         "schedule": schedule,
         "attempt": results.find_attempt(schedule.find_set(schedule.current_day()), person) if person else None,
         "streak": streaks.count_streak(schedule, person.user) if person.user else 0,
-        "request": context.request,
+        "is_guest": person.user is None,
     }
 
 
 @register.inclusion_tag("games/daily/chat_line.html", takes_context=True)
 def chat_line(context: template.RequestContext, deal_set: DealSet, own: Standing | None) -> dict[str, Any]:
     """Show a streak and a line for a chat to someone who has finished a day's or a week's deals."""
-    if (scheduled := ScheduledSet.objects.filter(deal_set=deal_set).first()) is None:
-        return {}
-    schedule, user = Schedule(deal_set.club), current_user(context.request)
     if own is None or own.share is None or own.played < deal_set.deals.count():
         return {}
+    scheduled, schedule, user = deal_set.scheduled, Schedule(deal_set.club), current_user(context.request)
     is_current = scheduled.day == schedule.current_day()
     streak = streaks.count_streak(schedule, user) if user and is_current else 0
     return {

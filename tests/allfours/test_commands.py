@@ -86,6 +86,7 @@ def test_a_busy_port_is_explained(embedded):
     [
         ("worker", {}, "Set REDIS_URL"),
         ("serve", {"ALLFOURS_SIGNUP": "closed"}, "ALLFOURS_SIGNUP"),
+        ("serve", {"ALLFOURS_DAILY_TIME_ZONE": "Trinidad"}, "ALLFOURS_DAILY_TIME_ZONE"),
         ("serve", {"ALLFOURS_MAX_TABLES": "0"}, "ALLFOURS_MAX_TABLES"),
         ("serve", {"ALLFOURS_SITE_URL": "cards.example.org"}, "ALLFOURS_SITE_URL"),
     ],
