@@ -15,6 +15,7 @@ from core.after_commit import queue_task
 from core.retries import RowTask, queue_each
 from games.coach import hints, idle_reviews, reviews
 from games.duplicate import coach, progress
+from games.fairness import jack_counts
 from games.models import Table
 from games.play import clocks, moves, saving, visits
 from games.play.table_state import lock_table, open_tables
@@ -141,6 +142,7 @@ def sweep() -> None:
     reminders.notify_held_games()
     reminders.notify_slow_turns()
     reviews.sweep()
+    jack_counts.count_ended_games()
     idle_reviews.sweep()
 
 

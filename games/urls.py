@@ -1,7 +1,7 @@
 from django.urls import path
 
 from games.duplicate import views as duplicate
-from games.views import challenges, lobby, replays, reviews, rules, seeks, tables
+from games.views import challenges, lessons, lobby, replays, reviews, rules, seeks, shuffle, tables
 
 app_name = "games"
 urlpatterns = [
@@ -28,6 +28,10 @@ urlpatterns = [
     path("deals/<slug:deal_set>/<int:number>/", duplicate.show_deal, name="deal"),
     path("entries/<int:entry_id>/stand-down/", duplicate.stand_down, name="stand-down"),
     path("results/<int:result_id>/replay/", replays.result_replay, name="result-replay"),
+    path("learn/", lessons.learn, name="learn"),
+    path("learn/again/", lessons.restart_hand, name="restart-hand"),
+    path("learn/game/", lessons.first_game, name="first-game"),
+    path("shuffle/", shuffle.explain_shuffle, name="shuffle"),
     path("rules/", rules.index, name="rules"),
     path("rules/<slug:name>/", rules.preset_rules, name="rules"),
     path("competitions/<int:competition_id>/rules/", rules.competition_rules, name="competition-rules"),

@@ -5,6 +5,7 @@ import hmac
 from django.utils import timezone
 
 import engine.bots
+from games.lessons import guide
 from games.models import Seat
 from games.play.table_state import TableState
 
@@ -16,6 +17,8 @@ _TOO_LATE = 2
 
 
 def choose_action(state: TableState, seat: Seat, level: str) -> str:
+    if state.table.is_lesson and (action := guide.scripted_action(state.table.preset, state.game)):
+        return action
     if state.table.bot_seed:
         return repeatable_action(state.game.view(seat.number), level, state.table.bot_seed)
     due = state.table.due_at

@@ -17,6 +17,7 @@ from engine.text.commentary import side_name
 from engine.text.prompts import PHASE_PROMPTS, bidding_advice, describe_call
 from games.duplicate.scores import deal_number
 from games.history import rating_summary
+from games.lessons import guide
 from games.models import Controller, Seat, Table
 from games.play import clocks, narration, snapshots, visits
 from games.play.participants import Person
@@ -137,6 +138,7 @@ def _shared_part(state: TableState) -> dict[str, Any]:
         "revision": table.revision,
         "move": table.move_number,
         "game": table.game_number,
+        "commitment": _describe_commitment(state),
         "state": str(table.state),
         "paused": table.paused,
         "held": table.is_waiting_for_people and table.state != Table.State.WAITING,
@@ -148,6 +150,13 @@ def _shared_part(state: TableState) -> dict[str, Any]:
         "seconds_left": left and round(left, 1),
         "rematch": table.rematch_id is not None and open_tables().filter(pk=table.rematch_id).exists(),
     }
+
+
+def _describe_commitment(state: TableState) -> dict[str, Any] | None:
+    table, hand = state.table, state.game.hand
+    if hand is None or not table.deck_hash:
+        return None
+    return {"move": table.move_number - len(hand.actions), "hash": table.deck_hash}
 
 
 def _seat_status(state: TableState, seat: Seat) -> dict[str, Any]:
@@ -178,12 +187,15 @@ def _private_part(state: TableState, seat: Seat) -> dict[str, Any]:
         "may": _allowed_controls(state, seat),
         "resigning": next((each.number for each in state.side_of(seat) if each.resigning), None),
         "warning": _time_out_warning(state, seat),
+        "lesson": guide.describe(state.table.preset, state.game) if state.table.is_lesson else None,
     }
 
 
 def _allowed_controls(state: TableState, seat: Seat) -> list[str]:
     """Return the names of the controls that this seat's person may use now."""
     table = state.table
+    if table.is_lesson:
+        return [] if table.state == Table.State.CLOSED else ["chat", "leave"]
     casual = not (table.match_id or table.deal_set_id)
     waiting, closed = table.state == Table.State.WAITING, table.state == Table.State.CLOSED
     allowed = {

@@ -87,6 +87,8 @@ def open_rematch(table_id: int, person: Person, origin: str = "") -> Table:
         old, own_seat = state.table, state.own_seat(person)
         if old.match_id or old.deal_set_id or old.state != Table.State.CLOSED:
             raise Conflict("Only a casual game that has ended can have a rematch.")
+        if old.is_lesson:
+            raise Conflict("A lesson has no rematch. Take it again, or start a game.")
         if existing := _find_open_rematch(old):
             return existing
         require_can_host(person, old.club, is_rematch=True)

@@ -31,7 +31,8 @@ def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
 
 
 def hand_steps(request: HttpRequest, code: str, number: int, hand: int) -> HttpResponse:
-    return JsonResponse({"steps": replays.reveal_hand(get_finished_game(request, code, number), hand)})
+    game = get_finished_game(request, code, number)
+    return JsonResponse({"steps": replays.reveal_hand(game, hand), "deal": replays.reveal_deal(game, hand)})
 
 
 def download_record(request: HttpRequest, code: str, number: int) -> HttpResponse:

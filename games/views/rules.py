@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 import engine
 from core.errors import NotFound
+from games.lessons.catalogue import LESSONS
 from games.play import clocks, participants
 from games.play.table_state import get_visible_table
 from tournaments.accounts.requests import current_user
@@ -15,7 +16,8 @@ from tournaments.competitions.setup import open_competition
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/rules_index.html", {"presets": engine.PRESETS})
+    context = {"presets": engine.PRESETS, "may_host": participants.from_request(request).may_host}
+    return render(request, "games/rules_index.html", context)
 
 
 def preset_rules(request: HttpRequest, name: str) -> HttpResponse:
@@ -25,7 +27,7 @@ def preset_rules(request: HttpRequest, name: str) -> HttpResponse:
     players = next((count for count in counts if str(count) == request.GET.get("players")), counts[0])
     context = _rulebook_context(name, engine.preset(name, players=players))
     context |= {"name": name, "player_counts": sorted(counts), "may_host": participants.from_request(request).may_host}
-    return render(request, "games/rules.html", context)
+    return render(request, "games/rules.html", context | {"has_lesson": name in LESSONS})
 
 
 def table_rules(request: HttpRequest, code: str) -> HttpResponse:

@@ -5,15 +5,18 @@ import { connect } from "../../core/socket.js";
 import { drawScores, drawSeats, drawTrick, drawTrumps } from "../table/felt.js";
 import { log, speak } from "../table/log.js";
 import { room } from "../table/room.js";
+import { noteDeal } from "../table/seen_deals.js";
 import { animateEvents, withoutTurn } from "./animation.js";
 import { drawChat, receiveChat, setChatHistory, showChatRefusal, startChat } from "./chat.js";
 import { drawClock } from "./clock.js";
+import { drawDeckHash } from "./deck_hash.js";
 import { nextDiscard } from "./discards.js";
 import { drawHand, showPrompt } from "./hand.js";
 import { drawHint, receiveHint, showHintFailure } from "./hint.js";
 import { isIdle, watchIdleness } from "./idle.js";
 import { describeOwnCards, guideFocus } from "./keyboard.js";
 import { drawLastTrick, setLastCount } from "./last_trick.js";
+import { drawLesson } from "./lesson.js";
 import { drawOverlay } from "./overlay.js";
 import { drawSeatControls } from "./seat_controls.js";
 import { sound } from "./sound.js";
@@ -58,6 +61,7 @@ const socket = connect(() => `/ws/tables/${room.dataset.code}?idle=${isIdle()}`,
       showRefusal(message);
     } else {
       if (message.type === "history") setChatHistory(message.chat);
+      else if (message.type === "table") noteDeal(message);
       backlog.push({ ...message, receivedAt: Date.now() });
       if (!animating) catchUp();
     }
@@ -152,6 +156,8 @@ function draw(frame, { message, ...trickOptions } = {}) {
   drawChat(frame, "signedIn" in room.dataset);
   drawHand(frame, { act, redraw }, message);
   drawHint(frame, send);
+  drawDeckHash(frame);
+  drawLesson(frame);
   guideFocus(frame);
 }
 

@@ -8,6 +8,7 @@ import { drawScores, drawSeats, drawTrick, drawTrumps } from "../table/felt.js";
 import { log, spellOutCards } from "../table/log.js";
 import { openPanel } from "../table/panel.js";
 import { room } from "../table/room.js";
+import { drawDealCheck } from "./deal_check.js";
 
 const HANDS = byId("hand-number").length;
 const loaded = new Map();
@@ -15,10 +16,11 @@ let hand = 1;
 let step = 0;
 let latestRequest = 0;
 
-async function loadSteps(number) {
+async function loadHand(number) {
   if (!loaded.has(number)) {
     const response = await request(`${room.dataset.replay}hands/${number}.json`);
-    loaded.set(number, (await response.json()).steps.flatMap(splitIntoSteps));
+    const { deal, steps: moves } = await response.json();
+    loaded.set(number, { deal, moves, steps: moves.flatMap(splitIntoSteps) });
   }
   return loaded.get(number);
 }
@@ -42,22 +44,23 @@ function splitIntoSteps(frame) {
 async function goTo(wantedHand, wantedStep) {
   const number = Math.min(HANDS, Math.max(1, wantedHand));
   const thisRequest = ++latestRequest;
-  let steps;
+  let found;
   try {
-    steps = await loadSteps(number);
+    found = await loadHand(number);
   } catch (error) {
     byId("connection").textContent = `That hand could not be loaded. ${error.message}`;
     return;
   }
   if (thisRequest !== latestRequest) return;
   hand = number;
-  step = Math.min(steps.length - 1, Math.max(0, wantedStep));
-  draw(steps);
+  step = Math.min(found.steps.length - 1, Math.max(0, wantedStep));
+  draw(found.steps);
+  drawDealCheck(hand, found.deal, found.moves);
 }
 
 /** Step forwards or back, crossing into the next or the previous hand at either end. */
 function move(by) {
-  const last = (loaded.get(hand)?.length ?? 1) - 1;
+  const last = (loaded.get(hand)?.steps.length ?? 1) - 1;
   if (step + by > last && hand < HANDS) goTo(hand + 1, 0);
   else if (step + by < 0 && hand > 1) goTo(hand - 1, Number.POSITIVE_INFINITY);
   else goTo(hand, step + by);
