@@ -9,7 +9,7 @@ import engine
 from core.errors import NotFound
 from games.lessons.catalogue import LESSONS
 from games.play import clocks, participants
-from games.play.table_state import get_visible_table
+from games.play.table_state import get_known_table
 from tournaments.accounts.requests import current_user
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions.setup import open_competition
@@ -31,7 +31,7 @@ def preset_rules(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def table_rules(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_visible_table(participants.from_request(request), code)
+    table = get_known_table(participants.from_request(request), code)
     context = _rulebook_context(table.preset, engine.Rules.from_dict(table.position["rules"]))
     return render(request, "games/rules.html", context | {"table": table})
 
