@@ -26,7 +26,7 @@ from tournaments.competitions.entries import registration
 
 #: The templates that a set's page includes under its Play button. Each is given `deal_set`, and `own`, which is the
 #: viewer's `Standing` or None.
-EXTRA_PANELS: list[str] = []
+EXTRA_PANELS = ["games/daily/set_panel.html"]
 _ROWS_A_PAGE = 25
 _TABLES_A_PAGE = 12
 
