@@ -11,8 +11,8 @@ from tournaments.models import Competition
 from tournaments.pairing.formats import Options, check_entry_count
 
 FORMATS = set(Competition.Format.values)
-TABLES = FORMATS - {"knockout", "double-knockout"}
-TWO_SIDED = FORMATS - {"three-handed", "drive", "progressive-drive"}
+TABLES = FORMATS - {"knockout", "double-knockout", "duplicate"}
+TWO_SIDED = FORMATS - {"three-handed", "drive", "progressive-drive", "duplicate"}
 #: Each setting, and the formats in which it means something.
 SETTINGS = [
     ({"third_place": True}, {"knockout"}),
@@ -20,6 +20,7 @@ SETTINGS = [
     ({"third_place": True, "plate": True, "qualifiers": 4}, TWO_SIDED),
     ({"groups": 2, "places": [1, 4], "consolation": True}, TWO_SIDED),
     ({"groups": 2}, set()),
+    ({"deals": 4, "against": "entries"}, {"duplicate"}),
     ({"consolation": True}, set()),
     ({"legs": 2}, {"round-robin"}),
     ({"rounds": 3}, TABLES),
