@@ -15,7 +15,7 @@ def on_sign_in(request: HttpRequest, user: User, **_: object) -> None:
     """Do this at once, because signing out would forget the guest, and another device never knew of them."""
     person = participants.from_session(user, request.session)
     if person.guest and claim_guest_deals(person):
-        text = "This browser has tried today’s deals as a guest, so you are not ranked on them. Tomorrow’s will count."
+        text = "This browser tried today’s deals as a guest, so you are not ranked on them. The next ones will count."
         messages.info(request, text, fail_silently=True)
 
 

@@ -1,6 +1,7 @@
 """Starts someone on the present day's or week's deals, and turns a club's weekly deals on and off."""
 
 from datetime import date
+from typing import Any
 
 from core.errors import Conflict, Forbidden
 from games.daily import field
@@ -24,9 +25,8 @@ def play(schedule: Schedule, person: Person, origin: str = "") -> Table:
         raise Conflict(f"{schedule.club} has no weekly deals at the moment.")
     day = schedule.current_day()
     # Django makes the set in the same transaction as its row, so whoever loses a race leaves no set behind.
-    scheduled, _ = ScheduledSet.objects.get_or_create(
-        club=schedule.club, day=day, defaults={"deal_set": lambda: _create_set(schedule, day)}
-    )
+    defaults: dict[str, Any] = {"deal_set": lambda: _create_set(schedule, day)}
+    scheduled, _ = ScheduledSet.objects.get_or_create(defaults, club=schedule.club, day=day)
     return tables.play_set(scheduled.deal_set, person, origin)
 
 

@@ -19,11 +19,11 @@ class Attempt(NamedTuple):
 
     deal_set: DealSet
     played: int
-    count: int
+    total: int
 
     @property
     def is_finished(self) -> bool:
-        return self.played == self.count
+        return self.played == self.total
 
     @property
     def can_go_on(self) -> bool:
