@@ -222,7 +222,7 @@ class Scene:
 
     def blanks(self, route):
         """Return the names of the rows that fill a route's path. `{match_id}` and `matches/{id}` both give "match"."""
-        names = [_row_named(noun, blank) for noun, blank in re.findall(r"([\w-]+)/\{(\w+)}", route.path)]
+        names = [_row_named(noun, blank) for noun, blank in re.findall(r"([\w-]*)/\{(\w+)}", route.path)]
         return [route.row, *names[1:]] if route.row else names
 
     def address(self, route, **rows):
