@@ -98,6 +98,7 @@ def mark_playing(*match_ids: int) -> None:
     dealt = _dealt_but_not_marked().filter(match__in=match_ids).values_list("club", "match", "attempt")
     attempts: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for club_id, match_id, attempt in dealt:
+        assert attempt is not None
         attempts[club_id][match_id] = attempt
     retries.run_each("games.mark_playing", attempts, lambda pk: online_matches.mark_playing(Club(pk=pk), attempts[pk]))
 

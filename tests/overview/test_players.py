@@ -102,7 +102,7 @@ def test_a_merge_handles_every_relation_to_a_player():
     } == {
         *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChange", "Seat", "Outing"),
         *("Single", "ChatLine", "Departure", "Notice_players", "Mention", "FormerMember", "ErasedDetail"),
-        "SquadRequest",
+        *("SquadRequest", "CardPlayer", "PaymentShare", "Contender"),
         # These need no handling: a merge ends the duplicate's private link, and refuses an anonymous player.
         *("Membership_links_seen", "PushSubscription", "AuditEntry"),
     }
