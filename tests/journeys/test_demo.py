@@ -37,7 +37,7 @@ def kind_of(link):
     """Return a pattern that pages of one kind share. Each competition is its own kind, because formats differ."""
     if re.fullmatch(r"/competitions/\d+/", link):
         return link
-    return re.sub(r"\d+|(?<=/tables/)\w+|(?<=^/rules/)[\w-]+|next=.*", "*", link)
+    return re.sub(r"\d+|(?<=/tables/)\w+|(?<=/deals/)\w+|(?<=^/rules/)[\w-]+|next=.*", "*", link)
 
 
 @pytest.mark.slow
@@ -56,7 +56,7 @@ def test_every_kind_of_page_is_accessible_and_fits(person, site):
         if re.fullmatch(r"/tables/\w+/", path):
             expect(ann.page.locator(".score").first).to_be_visible()
         faults[path] = faults_on_both_screens(ann.page)
-        for link in ann.page.locator("a[href^='/'], .subtabs a, .standings a").evaluate_all(
+        for link in ann.page.locator("a[href^='/']:not([download]), .subtabs a, .standings a").evaluate_all(
             "links => links.filter(link => !link.closest('li[hidden]')).map(link => link.pathname + link.search)"
         ):
             if kind_of(link) not in kinds and not link.startswith("/api/"):
