@@ -28,14 +28,14 @@ OCCASIONS = {
     "club-night": Occasion(
         "A club night",
         "Everyone plays every round, against others on a similar score.",
-        ("entry_kind", "game", "rounds"),
+        ("entry_kind", "game", "rounds", "tables"),
         {"format": "swiss", "entry_kind": "pair", "rounds": 3},
         expected=8,
     ),
     "knockout": Occasion(
         "A knockout",
         "Winners go through, until one is left.",
-        ("entry_kind", "game", "best_of"),
+        ("entry_kind", "game", "best_of", "tables"),
         {"format": "knockout"},
     ),
     "caribbean-day": Occasion(
@@ -68,7 +68,7 @@ OCCASIONS = {
     "other": Occasion(
         "Something else",
         "A round robin, a drive, your own fixtures, or another game.",
-        ("format", "rounds", "entry_kind", "game"),
+        ("format", "rounds", "entry_kind", "tables", "game"),
         {},
     ),
 }

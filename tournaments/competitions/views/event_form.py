@@ -74,7 +74,8 @@ def _forecast_context(club: Club, values: dict[str, Any]) -> dict[str, str]:
     form = CompetitionForm(data, Competition(club=club), OCCASIONS["other"])
     if not (form.is_valid() and form.turnout.is_valid()):
         field = next(field for field in (*form, *form.rules, *form.turnout) if field.errors)
-        return {"problem": f"{field.label}: {field.errors[0]}"}
+        labels = OCCASIONS.get(values.get("occasion", ""), form.occasion).labels
+        return {"problem": f"{labels.get(field.name, field.label)}: {field.errors[0]}"}
     if not (entries := form.turnout.cleaned_data["expected"]):
         return {"sentence": "Give a number, to see how many rounds and tables it will take."}
     try:
