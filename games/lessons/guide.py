@@ -30,7 +30,8 @@ def describe(preset: str, game: engine.Game) -> dict[str, Any] | None:
         return None
     hand = LESSONS[preset].hands[hand_index(game)]
     rest, view = _rest_of_script(hand, game), game.view(LEARNER)
-    tip, actions = None, []
+    tip: str | None = None
+    actions: list[str] = []
     if game.to_act is None:
         tip = hand.rule if rest is None else f"{hand.rule} {hand.result}"
     elif rest is None:
