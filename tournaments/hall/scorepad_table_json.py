@@ -29,6 +29,7 @@ def serialize_state(actor: Actor, match: Match, table: int) -> dict[str, Any]:
     stored, surplus = {line.tap: line for line in card.lines}, set(cards.surplus)
     # A result that a worker has yet to process is as good as entered.
     is_done = not match.is_open or match.results.filter(processed=False).counted().exists()
+    seated = pairs.current_pairs(match)
     own_side = reports.find_own_side(actor, match)
     may_submit = by_scorer or (own_side and not (own_side in reported and reported[own_side].agrees_with(cards.score)))
     notes = [f"{side} have reported: {score.headline(match)}." for side, score in reported.items()]
@@ -50,7 +51,14 @@ def serialize_state(actor: Actor, match: Match, table: int) -> dict[str, Any]:
             "gamesToWin": rule.full_score if rule.is_race else None,
             "gamesToPlay": rule.length if rule.kind == "games" else None,
             "mayDraw": cards.may_draw,
-            "pairs": [[player.pk for player in side] for side in pairs.current_pairs(match)[table]],
+            "pairs": [[player.pk for player in side] for side in seated[table]],
+            "elsewhere": {
+                player.pk: str(other).lower()
+                for other in cards.tables
+                if other.number != table
+                for side in seated.get(other.number, ())
+                for player in side
+            },
             "squads": [_squad(by_name(side.players)) for side in cards.sides],
             "stop": _stop_message(cards, is_done, bool(reported)),
             "isDone": is_done,

@@ -109,6 +109,7 @@ def test_saving_the_settings_unchanged_changes_nothing(cast):
         ({"preset": "other"}, "6 players play 3 rounds"),
         ({"preset": "nine-card-don"}, "Nine Card Don is played by pairs."),
         ({"best_of": 2}, "The best of 2 could end level."),
+        ({"occasion": "caribbean-day", "places": 1}, "Teams that go on: "),
         ({"expected": 5000}, "less than or equal to 1024"),
     ],
 )

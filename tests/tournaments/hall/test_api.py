@@ -56,6 +56,7 @@ def test_a_program_runs_the_board(cast):
     board = api.ok("POST", f"{hall}/time", {"matches": [first["match"]]})
     assert [call["time_called"] for call in board["calls"]] == [True, False]
     assert board["delays"] == [{"match": first["match"], "reason": "Table 1 is over time"}]
+    assert [call["time_called"] for call in api.ok("POST", f"{hall}/time", "")["calls"]] == [True, True]
     assert api.ok("DELETE", f"{hall}/time")["calls"][0]["ends_at"] == first["ends_at"]
     assert api.ok("DELETE", f"{hall}/hold")["held"] is False
     assert api.ok("DELETE", f"{hall}/sharing")["shared_with"] == []

@@ -201,3 +201,16 @@ def test_the_code_on_a_printed_card_opens_it_only_for_the_teams_own_links(cast):
     assert phone.get(f"{path}slip/").url == f"{link}{path[1:]}scorepad/"
     assert "<title>Table 4" in phone.get(f"{link}{path[1:]}scorepad/").text
     assert phone.get(f"{link}matches/{match.pk}/tables/3/scorepad/").status_code == 404
+
+
+def test_a_player_who_is_taken_from_a_table_is_missed_there(cast):
+    match = team_match(cast)
+    one, two = (TablePhone(cast, match, table) for table in (1, 2))
+    taken = player(match, "A1").pk
+    one.send({})
+    assert (two.refresh()["elsewhere"][str(taken)], str(taken) in one.refresh()["elsewhere"]) == ("table 1", False)
+    two.pairs[HOME][0] = taken
+    two.send({}, TO_HOME)
+    one.pairs = one.refresh()["pairs"]
+    one.send(TO_HOME, TO_AWAY)
+    assert "missing from 2 games" in cast.browser(cast.scorer).get(f"/matches/{match.pk}/").text

@@ -169,10 +169,10 @@ def resume_calls(request: ApiRequest, id: int) -> Hall:
 
 
 @router.post("/competitions/{int:id}/hall/time", response=responses(200, BoardOut))
-def call_time(request: ApiRequest, id: int, body: schemas.TimeCall) -> dict[str, Any]:
+def call_time(request: ApiRequest, id: int, body: schemas.TimeCall | None = None) -> dict[str, Any]:
     """Tells timed matches that their time is up. Each keeps its table until its score is entered."""
     competition = _open(request, id)
-    table_changes.call_time(request.auth, competition, body.matches)
+    table_changes.call_time(request.auth, competition, body.matches if body else None)
     return _board(competition)
 
 

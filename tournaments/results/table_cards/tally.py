@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import F, Prefetch
 
 from core.errors import Invalid
+from tournaments.competitions.entries.team_line_ups import side_size
 from tournaments.models import Call, CardLine, CardPlayer, Competition, Match
 from tournaments.pairing.match_rules import MAX_LENGTH, leader
 from tournaments.results.match_score import Score, format_score
@@ -95,6 +96,12 @@ class MatchCards:
         """The lines that do not count because the match was already decided when they finished."""
         counted = set(self.counted)
         return [line for line in self.lines if not line.held and line not in counted]
+
+    @property
+    def games_missing_a_player(self) -> int:
+        """How many games that count name some of their players, but not all. Such a game cannot be rated."""
+        everyone = side_size(self.competition) * len(self.sides)
+        return sum(sum(line.games) for line in self.counted if 0 < sum(map(len, line.line_up_ids)) < everyone)
 
     @property
     def is_stopped(self) -> bool:

@@ -6,7 +6,7 @@ import { cachePage, guardReload } from "./offline.js";
 import { applyQueue, countAnyway, discard, queueItem, receive, withoutSubmission } from "./queue.js";
 import { enter, Impossible, inWords, isMark } from "./rules.js";
 import { loadRecord, recordKey, saveRecord } from "./store.js";
-import { listenAtTable, seatedPairs, warningFor } from "./table.js";
+import { listenAtTable, seatedPairs, warningFor, warningForPairs } from "./table.js";
 import { closesThePad, draw } from "./view.js";
 
 const POLL_MS = 3000;
@@ -62,7 +62,7 @@ function tap(action) {
   // A team match counts its games in the order in which they finished, however late a phone sends them.
   const atTable = served.card && { at: Date.now(), pairs: seatedPairs(record) };
   const item = queueItem(rules, record.state, { id: newId(), phone, after: last?.id, ...atTable, ...action }, last);
-  const warning = atTable && warningFor(rules, record, item);
+  const warning = atTable && (action.pairs ? warningForPairs(record, action.pairs) : warningFor(rules, record, item));
   if (warning && !confirm(warning)) return false;
   status.mistake = null;
   updateRecord(({ state, queue }) => ({ state, queue: [...withoutSubmission(queue), item] }));

@@ -30,6 +30,13 @@ export function warningFor(rules, record, item) {
   return isDecided(card, after) ? `This ends the match: ${score}. Is that right?` : null;
 }
 
+/** Returns the question to ask before naming players who are at another table, or null if there are none. */
+export function warningForPairs({ state: { card } }, pairs) {
+  const moved = card.squads.flat().filter(({ id }) => pairs.flat().includes(id) && card.elsewhere?.[id]);
+  const places = moved.map(({ id, name }) => `${name} is playing at ${card.elsewhere[id]}.`);
+  return moved.length ? `${places.join(" ")} Move them to this table?` : null;
+}
+
 export function drawTable(rules, record, pad, isHeld) {
   const { card, names } = record.state;
   const { match, table } = totals(rules, record);
@@ -66,11 +73,14 @@ function drawPairs(record) {
   const drawn = JSON.stringify([pairs, card.squads]);
   // The lists are left alone until the players change, so that a choice which is half made is not lost.
   if (drawn === drawnPairs) return;
-  if (!drawnPairs) byId("pairs").open = !pairs.flat().length;
+  // The lists also open when another table takes a player from this one.
+  const needed = card.squads.map((squad, side) => Math.min(selectsOf(side).length, squad.length));
+  const isShort = pairs.some((named, side) => named.length < needed[side]);
+  if (!drawnPairs || (isShort && !record.queue.length)) byId("pairs").open = isShort;
   drawnPairs = drawn;
   const seated = card.squads.map((squad, side) => squad.filter(({ id }) => pairs[side].includes(id)));
   const words = seated.map((players, side) => players.map(({ name }) => name).join(" & ") || labels[side]);
-  const summary = ["Change the players", html("small", {}, words.join(" v "))];
+  const summary = [isShort ? "Name the missing player" : "Change the players", html("small", {}, words.join(" v "))];
   fill(byId("seated"), pairs.flat().length ? summary : "Who is playing?");
   card.squads.forEach((squad, side) => {
     selectsOf(side).forEach((select, seat) => {
