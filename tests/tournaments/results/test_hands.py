@@ -84,7 +84,7 @@ def test_a_timed_match_that_ends_before_its_first_game_is_not_a_drawn_game(cast)
     assert not RatingChange.objects.exists()
     # Earlier releases stored such a result as rated, although it moved no rating.
     Result.objects.update(rated=True)
-    import_module("tournaments.migrations.0047_unrate_matches_of_no_games").unrate(apps, None)
+    import_module("tournaments.migrations.0019_unrate_matches_of_no_games").unrate(apps, None)
     assert not Result.objects.get().rated
 
 

@@ -11,5 +11,5 @@ def unrate(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0046_alter_competition_format_alter_stage_format")]
+    dependencies = [("tournaments", "0018_feature_the_front_pages_clubs")]
     operations = [migrations.RunPython(unrate, migrations.RunPython.noop)]

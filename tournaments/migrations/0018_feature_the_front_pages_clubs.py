@@ -14,5 +14,5 @@ def feature_shown_clubs(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0035_entryrequest")]
+    dependencies = [("tournaments", "0017_joining_hosting_money_and_cards")]
     operations = [migrations.RunPython(feature_shown_clubs, migrations.RunPython.noop)]

@@ -27,5 +27,5 @@ def widen_tables_into_blocks(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0047_unrate_matches_of_no_games")]
+    dependencies = [("tournaments", "0019_unrate_matches_of_no_games")]
     operations = [migrations.RunPython(widen_tables_into_blocks, migrations.RunPython.noop)]
