@@ -1,39 +1,57 @@
 """A duplicate of each kind, played to its end on phones, with its matchpoints worked out here from the scores shown."""
 
 import re
+import time
 from collections import defaultdict
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.accessibility import accessibility_faults
-from tests.journeys.people import play_until
+from tests.journeys.people import Person
+
+#: This clicks a call or a card if one is due. It never asks for the next deal.
+#: Other journeys prove that taps work, and a real tap costs several times as much.
+TAKE_TURN = """() =>
+  document.querySelector("[data-action], [data-settle]:enabled, .playable, .pickable[aria-pressed=false]")?.click()"""
+HAS_FINISHED_DEAL = """() => [...document.links].some(link => link.text === "Compare with the others")"""
 
 
-def set_up(person, names, against, deals):
-    """Have the first person found a club and start a duplicate for everyone. Return them all, and the event's page."""
-    organiser, *others = people = [person(name, phone=True) for name in names]
+@pytest.fixture(scope="module")
+def members(chromium, site):
+    """Return the three members of a new club, each on a phone. The first is its organiser."""
+    organiser, *others = people = [
+        Person(chromium, site, name, phone=True) for name in ("Ann Lee", "Bo King", "Cy Dale")
+    ]
     organiser.sign_up().press("Found a club")
-    organiser.fill("Name of the club", f"Same Cards {against}")
+    organiser.fill("Name of the club", "Same Cards")
     organiser.press("Found the club")
     organiser.tab("Members")
     for other in others:
         other.sign_up(organiser.page.locator(".share input").first.input_value())
-    organiser.tab("Events")
-    organiser.press("New event")
+        other.page.goto("about:blank")  # An open club page would fetch itself again after every change.
+    yield people
+    for each in people:
+        each.page.context.close()
+    assert [fault for each in people for fault in each.faults] == []
+
+
+def start_duplicate(people, against):
+    """Have the first person start a duplicate of two deals for them all, and return the event's address."""
+    organiser = people[0]
+    organiser.page.goto("/clubs/same-cards/competitions/new/")
     organiser.page.get_by_role("link", name="A duplicate").click()
-    organiser.fill("Name", "Fair Deals")
+    organiser.fill("Name", f"Against {against}")
     organiser.page.get_by_label(against).check()
-    organiser.fill("Deals", str(deals))
+    organiser.fill("Deals", "2")
     assert accessibility_faults(organiser.page) == []
     organiser.press("Create and take entries")
     for each in people:
         organiser.page.get_by_label(each.name, exact=True).check()
     organiser.press("Enter them")
     organiser.press("Shuffle and start")
-    expect(organiser.page.locator(".face-down")).to_have_count(deals)
-    return people, organiser.page.url
+    expect(organiser.page.locator(".face-down")).to_have_count(2)
+    return organiser.page.url
 
 
 def read_score(player):
@@ -44,18 +62,16 @@ def read_score(player):
     return int(re.search(r"deal (\d+)", page.locator("#scores").inner_text())[1]), side, 2 * points[side] - sum(points)
 
 
-def has_finished_deal(player):
-    return player.page.get_by_role("link", name="Compare with the others").is_visible()
-
-
 def play_deal(scores, *players):
-    """Play until everyone has finished the deal, without anyone asking for the next, and note their scores."""
-    calls_and_cards = "[data-action], .playable, .pickable, [data-settle]"
-    players_in_hand = [
-        SimpleNamespace(take_turn=lambda player=player: player.sees(calls_and_cards) and player.take_turn())
-        for player in players
-    ]
-    play_until(lambda: all(map(has_finished_deal, players)), *players_in_hand)
+    """Play until everyone has finished the deal, and note their scores."""
+    for player in players:
+        expect(player.page.locator("#scores")).to_contain_text("deal")
+    deadline = time.monotonic() + 120
+    while playing := [player.page for player in players if not player.page.evaluate(HAS_FINISHED_DEAL)]:
+        assert time.monotonic() < deadline, "the deal did not end"
+        for page in playing:
+            page.evaluate(TAKE_TURN)
+        time.sleep(0.1)
     for player in players:
         deal, side, score = read_score(player)
         scores[deal, side][player.name] = score
@@ -80,9 +96,9 @@ def check_standings(page, scores):
 
 
 @pytest.mark.slow
-def test_against_bots_each_plays_when_they_like(person):
-    (ann, bo), event = set_up(person, ["Ann Lee", "Bo King"], "Bots, whenever", deals=2)
-    scores = defaultdict(dict)
+def test_against_bots_each_plays_when_they_like(members):
+    ann, bo, _ = members
+    event, scores = start_duplicate([ann, bo], "Bots, whenever"), defaultdict(dict)
     bo.page.goto(event)
     bo.press("Play the deals")
     play_deal(scores, bo)
@@ -92,15 +108,16 @@ def test_against_bots_each_plays_when_they_like(person):
     # Ann is the organiser, and still cannot look.
     ann.page.goto(first_deal := bo.page.url)
     expect(ann.page.get_by_role("heading", name="These deals are still secret")).to_be_visible()
+    bo.page.goto(event)
+    bo.press("Continue")
     ann.page.goto(event)
     ann.press("Play the deals")
     play_deal(scores, ann)
-    bo.page.goto(event)
-    bo.press("Continue")
     for player in (ann, bo):
         player.press("Next deal")
         expect(player.page.locator("#scores")).to_contain_text("deal 2")
-        play_deal(scores, player)
+    play_deal(scores, ann, bo)
+    for player in (ann, bo):
         player.press("See your matchpoints")
 
     ann.press("Settings")
@@ -112,17 +129,16 @@ def test_against_bots_each_plays_when_they_like(person):
 
 
 @pytest.mark.slow
-def test_against_each_other_with_bots_for_the_odd_one_out(person):
-    people, event = set_up(person, ["Ann Lee", "Bo King", "Cy Dale"], "Each other", deals=2)
-    scores = defaultdict(dict)
+def test_against_each_other_with_bots_for_the_odd_one_out(members):
+    event, scores = start_duplicate(members, "Each other"), defaultdict(dict)
     for number in (1, 2):
-        for player in people:
+        for player in members:
             if number == 1:
                 player.page.goto(event)
             expect(player.page.locator("#your-deals")).to_contain_text(f"Round {number} of 2")
             player.press("Go to your table")
-        play_deal(scores, *people)
-        for player in people:
+        play_deal(scores, *members)
+        for player in members:
             player.press("Back to the event")
-    check_standings(people[2].page, scores)
+    check_standings(members[2].page, scores)
     assert sorted(map(len, scores.values())) == [1, 1, 2, 2]
