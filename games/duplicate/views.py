@@ -94,7 +94,7 @@ def show_deal(request: HttpRequest, deal_set: str, number: int) -> HttpResponse:
     own = own if own and own.by_deal[number].side == side else None
     others = [row for row in rows if row.place and row != own and row.by_deal[number].side == side]
     played = [row for row in others if row.by_deal[number].score is not None]
-    page = Paginator(played, _TABLES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator([row for row in played if not row.contender.bot], _TABLES_A_PAGE).get_page(request.GET.get("page"))
     named = name_contenders(found, [row.contender for row in (*page, own) if row], person)
     start, names = coach.dealt(deal), comparison.seat_names(deal)
     assert start.hand is not None
@@ -111,6 +111,8 @@ def show_deal(request: HttpRequest, deal_set: str, number: int) -> HttpResponse:
         "side": side,
         "sides": sides,
         "playings": comparison.lay_out(deal, side, own, list(page), named),
+        # The bots in a day's or a week's field play at no table, so only their scores are kept.
+        "field_bots": [(row.contender, row.by_deal[number].score) for row in played if row.contender.bot],
         "not_played": len(others) - len(played),
         "page": page,
         "previous": max((each for each in visible if each < number), default=None),

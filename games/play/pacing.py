@@ -39,7 +39,9 @@ def next_step_delay(state: TableState) -> float | None:
             return _SPECTATORS_COUNT_SECONDS * settings.PACE
         if all(ready):
             return 0
-        if len(people) > 1 or (table.deal_set_id and table.clock):
+        if table.deal_set_id:  # With no clock, partners may take their time over the last deal's page.
+            return _PLAYERS_COUNT_SECONDS * settings.PACE if table.clock else None
+        if len(people) > 1:
             return _PLAYERS_COUNT_SECONDS * settings.PACE
         return _LONE_PLAYER_COUNT_SECONDS * settings.PACE if table.match_id and table.clock else None
     thinking = _DISCARD_SECONDS if hand.phase == "discard" else random.uniform(*_THINKING_SECONDS)

@@ -8,14 +8,15 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 import engine
 from core.errors import Conflict, Forbidden, Invalid
 from games.coach import hints
 from games.duplicate import rounds, sets, standings
 from games.duplicate.demo import add_sample_duplicates
-from games.models import DealResult, DealSet, Move, Table
-from games.play import bot_turns, endings, moves, snapshots
+from games.models import Contender, DealResult, DealSet, Move, Table
+from games.play import bot_turns, endings, moves, pacing, snapshots
 from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import casual, links, refereeing, seats
@@ -90,6 +91,7 @@ def test_entries_meet_each_other_round_by_round(cast, entries, per_entry, preset
 
 def test_the_same_play_meets_the_same_bots_however_busy_the_site_is(cast, monkeypatch):
     monkeypatch.setattr("games.duplicate.tables.BOT_LEVEL", "strong")
+    monkeypatch.setattr("engine.bots.strong.CARDS_A_SECOND", 100_000)
     deal_set = start(cast, [cast.member, cast.scorer], deals=1)
     play(cast, first := sit_down(cast, deal_set, cast.member))
     late = timezone.now() + timedelta(minutes=1)
@@ -161,13 +163,15 @@ def test_leaving_and_coming_back_gives_the_same_table_and_no_way_out_of_a_deal(c
     assert (Table.objects.count(), DealResult.objects.exclude(score=None).count()) == (1, 2)
 
 
-def test_a_pair_is_dealt_nothing_until_both_are_there(cast):
+def test_a_pair_is_dealt_nothing_until_both_are_there_and_ready(cast):
     deal_set = start(cast, [[cast.member, cast.scorer]], preset="trinidad", closes_at=tomorrow())
     table = sit_down(cast, deal_set, cast.member)
     assert current_state(table).table.move_number == 0
     assert sit_down(cast, deal_set, cast.scorer) == table
     assert [seat.user for seat in current_state(table).seats] == [cast.member, None, cast.scorer, None]
     assert "chat" not in frame_seen_by(cast.member, table)["you"]["may"]
+    play(cast, table, deals=1)
+    assert pacing.next_step_delay(current_state(table)) is None
 
 
 def test_at_the_closing_time_whatever_was_not_finished_counts_as_beaten(cast):
@@ -286,8 +290,11 @@ def test_a_set_needs_no_competition_and_a_guest_plays_it_unranked(cast):
     assert sit_down(cast, deal_set, Person(cast.member, "g")) == table
     with pytest.raises(Forbidden):
         sit_down(cast, deal_set, cast.member)
+    sets.add_against_bots(deal_set, [bot := Contender(deal_set=deal_set, bot="easy")])
+    bot.results.update(score=9)
     sets.close_set(deal_set)
-    assert cast.browser(cast.outsider).get(f"{deal_set.get_absolute_url()}1/").status_code == 200
+    page = cast.browser(cast.outsider).get(f"{deal_set.get_absolute_url()}1/").content.decode()
+    assert "With the same cards: Easy bot&nbsp;+9." in strip_tags(page)
     assert cast.browser(cast.outsider).get(f"{table.get_absolute_url()}games/1/").status_code == 403
 
 
