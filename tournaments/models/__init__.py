@@ -7,13 +7,11 @@ from tournaments.models.entry_requests import EntryRequest
 from tournaments.models.hall import Call, Hall, Pad, Single
 from tournaments.models.imports import Import, Upload
 from tournaments.models.joining import JoinRequest, SquadRequest
-from tournaments.models.leagues import League, Season
-from tournaments.models.matches import Match, MatchChange, Pick, Proposal, Side
-from tournaments.models.news import NewsPost
 from tournaments.models.late_results import LateResult
 from tournaments.models.leagues import League, Season
 from tournaments.models.matches import Match, MatchChange, Pick, Proposal, Side
 from tournaments.models.money import Payment, PaymentShare, Pot
+from tournaments.models.news import NewsPost
 from tournaments.models.notices import Notice
 from tournaments.models.push import PushMessage, PushSubscription
 from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
