@@ -27,10 +27,10 @@ def install(wheel, folder):
     for pin in map(Requirement, (ROOT / "requirements.txt").read_text().splitlines()):
         if pin.marker is None or pin.marker.evaluate():
             distribution = metadata.distribution(pin.name)
-            for top in {file.parts[0] for file in distribution.files} - {
-                "..",
-                *(path.name for path in packages.iterdir()),
-            }:
+            # An older pip installs a package that has no wheel with an egg-info folder, which its files do not list.
+            eggs = Path(distribution.locate_file("")).glob(f"{pin.name.replace('-', '_')}-*.egg-info")
+            tops = {*(file.parts[0] for file in distribution.files), *(egg.name for egg in eggs)}
+            for top in tops - {"..", *(path.name for path in packages.iterdir())}:
                 (packages / top).symlink_to(distribution.locate_file(top))
     # Without an index, pip fails if the wheel needs a package that is not pinned.
     pip = [sys.executable, "-m", "pip", "--python", folder, "install", "--quiet", "--no-index", "--no-compile", wheel]

@@ -9,7 +9,7 @@ import pytest
 from tests.faults.tournament import SETTINGS, failing_checks, poll_slowly, tournament_in_play
 from tests.security.browsers import Browser
 from tests.support.sites import PRODUCTION, Site
-from tournaments.uptime.outages import HEARTBEAT_SECONDS
+from tournaments.uptime.outages import HEARTBEAT_TIMEOUT
 
 pytestmark = pytest.mark.slow
 
@@ -54,7 +54,7 @@ def test_beat_dies(production):
     with tournament_in_play(production, reserve_seconds=10) as tournament:
         production.kill("beat")
         poll_slowly(lambda: failing_checks(production) == {"beat", "sweep"})
-        time.sleep(HEARTBEAT_SECONDS)
+        time.sleep(HEARTBEAT_TIMEOUT.total_seconds())  # A shorter gap in the web's heartbeats is not an outage.
         tournament.outlast_the_clock()
         production.revive("beat")
     assert tournament.answers_meanwhile - {None} == {201}

@@ -121,6 +121,7 @@ def test_a_caribbean_day(site, person):
     expect(ann.page.locator(".your-table")).to_contain_text("3–4")
     ann.press("Keep your table’s card")
     ann.page.get_by_role("link", name="Table 3").click()
+    expect(ann.page.get_by_role("button", name="Save who is playing")).to_be_visible()
     answer(ann, pairs("", socosa[:2], raiders[:2]))
     ann.press("Save who is playing")
     live = screen.page.locator("[data-kind=scores] .side b")

@@ -104,7 +104,8 @@ def test_every_answer_is_one_that_the_schema_promises(cast):
         @examples(12 if valid else 2)
         @given(st.one_of(operation.as_strategy(mode, path_parameters=blanks) for mode in modes), st.data())
         def generated(case, data):
-            body = with_real_ids(case.body, data.draw, ids) if valid else None
+            has_body = valid and case.body is not schemathesis.core.NOT_SET
+            body = with_real_ids(case.body, data.draw, ids) if has_body else None
             if isinstance(body, dict) and body and data.draw(st.booleans()):
                 # One generated field goes into a valid body, so that the other fields pass validation.
                 body = valid | dict([data.draw(st.sampled_from(list(body.items())))])

@@ -23,7 +23,9 @@ def test_the_fixtures_are_copied_on_plain_http_and_the_longest_poster_fills_one_
     box = page.get_by_label("Description")
     box.fill("")
     box.press("ControlOrMeta+V")
-    assert box.input_value().endswith(f"The next fixtures\n\nFinal\nAnn Lee v Bo King\n\n{site.url}{path}")
+    heading, fixtures = box.input_value().split("\n\n", 1)
+    assert "The next fixtures\nSaturday 3 January 2099" in heading
+    assert fixtures == f"Final\nAnn Lee v Bo King\n\n{site.url}{path}"
 
     page.goto(f"{path}poster/")
     assert [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")] == [1, 1]
