@@ -97,6 +97,7 @@ def test_a_day_in_the_hall(site, person):
     names = {entry["name"] for entry in api("GET", f"{route}/entries")["items"] if not entry["absent"]}
     assert (len(names), "Zed Late & Zoe Late" in names, "Ann Best & Flo Best" in names) == (40, True, False)
     faults += accessibility_faults(page) + accessibility_faults(screen.page)
+    expect(screen.page.locator("#slides > [data-kind=calls]")).to_have_count(2)
     # Each slide is noted by the first letter of its kind: calls, names or bracket.
     slides = ""
     for _ in range(30):

@@ -15,6 +15,7 @@ const loaded = new Map();
 let hand = 1;
 let step = 0;
 let latestRequest = 0;
+let pending = Promise.resolve();
 
 async function loadHand(number) {
   if (!loaded.has(number)) {
@@ -58,12 +59,17 @@ async function goTo(wantedHand, wantedStep) {
   drawDealCheck(hand, found.deal, found.moves);
 }
 
-/** Step forwards or back, crossing into the next or the previous hand at either end. */
+/** Takes a step once the earlier ones are drawn, so that a tap is not lost while a hand is loading. */
 function move(by) {
+  pending = pending.then(() => takeStep(by));
+}
+
+/** Steps forwards or back, crossing into the next or the previous hand at either end. */
+function takeStep(by) {
   const last = (loaded.get(hand)?.steps.length ?? 1) - 1;
-  if (step + by > last && hand < HANDS) goTo(hand + 1, 0);
-  else if (step + by < 0 && hand > 1) goTo(hand - 1, Number.POSITIVE_INFINITY);
-  else goTo(hand, step + by);
+  if (step + by > last && hand < HANDS) return goTo(hand + 1, 0);
+  if (step + by < 0 && hand > 1) return goTo(hand - 1, Number.POSITIVE_INFINITY);
+  return goTo(hand, step + by);
 }
 
 function draw(steps) {
@@ -118,7 +124,7 @@ function drawOpenHand(frame, seat) {
 
 function goToFragment() {
   const [, wantedHand = 1, wantedStep = 0] = location.hash.match(/^#(\d+)\.(\d+)$/) ?? [];
-  goTo(Number(wantedHand), Number(wantedStep));
+  pending = goTo(Number(wantedHand), Number(wantedStep));
 }
 
 const CONTROLS = {
