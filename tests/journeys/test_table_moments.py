@@ -101,6 +101,7 @@ def test_a_hang_jack_its_count_and_its_replay(site, person):
     faults += accessibility_faults(ann.page)
 
     ann.press("Replay")
+    expect(ann.page.locator("#caption")).not_to_be_empty()
     for _ in range(3):
         ann.press("Next move")
     expect(ann.page.locator("#caption")).to_contain_text("hangs Bo (guest)’s Jack")
