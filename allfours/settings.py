@@ -44,7 +44,7 @@ except ValueError:
 if not 0 <= PACE <= 10:
     raise ImproperlyConfigured("ALLFOURS_PACE: give a number from 0 to 10; 1 is the usual pace.")
 
-_tables = env.str("ALLFOURS_MAX_TABLES", "") or ("300" if REDIS_URL else "250")
+_tables = env.str("ALLFOURS_MAX_TABLES", "") or ("500" if REDIS_URL else "250")
 if not (_tables.isdecimal() and len(_tables) < 10 and int(_tables)):
     raise ImproperlyConfigured("ALLFOURS_MAX_TABLES: give a whole number of tables, such as 250.")
 MAX_TABLES = int(_tables)
