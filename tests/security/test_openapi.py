@@ -17,6 +17,7 @@ from tests.support.fuzzing import examples
 from tests.tournaments.hall.scenes import in_a_hall
 from tests.tournaments.leagues.scenes import play_out, publish_season
 from tournaments.hall import desk, table_calls
+from tournaments.models import User
 from tournaments.pairing.match_rules import MatchRule
 
 pytestmark = pytest.mark.slow
@@ -45,7 +46,9 @@ def create_later_states(scene):
     for names in ("One & Two", "Three & Four", "Five", "Six"):
         desk.check_in_by_name(cast.owner, pairs, names)
     table_calls.call_matches(scene.rows["running"])
+    banned = cast.club.join_requests.create(user=User.objects.create_user("pest"), state="banned")
     ids = {
+        "/api/v1/join-requests/{id}/ban": banned.pk,
         "/api/v1/competitions/{id}/hall/partners": pairs.pk,
         "/api/v1/competitions/{id}/hall/close-desk": pairs.pk,
         "/api/v1/competitions/{id}/rounds": swiss.pk,
@@ -84,6 +87,8 @@ def test_every_answer_is_one_that_the_schema_promises(cast):
         operation, valid = schema[route.path][method], scene.body(route, method)
         addresses = special.get(route.path) or scene.addresses(route)
         person = "owner" if route.admits(method, "owner", True) else "captain"
+        if (method, route.path) == ("POST", "/api/v1/clubs/{slug}/join-requests"):
+            person = "other organiser"  # A member cannot ask to join.
 
         def send(case, address, body):
             query = f"?{urlencode(case.query, doseq=True)}" if case.query else ""
