@@ -48,7 +48,6 @@ def create_later_states(scene):
     table_calls.call_matches(scene.rows["running"])
     banned = cast.club.join_requests.create(user=User.objects.create_user("pest"), state="banned")
     ids = {
-        "/api/v1/join-requests/{id}/ban": banned.pk,
         "/api/v1/competitions/{id}/hall/partners": pairs.pk,
         "/api/v1/competitions/{id}/hall/close-desk": pairs.pk,
         "/api/v1/competitions/{id}/rounds": swiss.pk,
@@ -57,7 +56,9 @@ def create_later_states(scene):
         "/api/v1/entries/{id}/tie": settled_entries[0],
         "/api/v1/seasons/{id}/close": season.pk,
     }
-    return {path: [path.format(id=pk)] for path, pk in ids.items()}
+    ban = "/api/v1/join-requests/{id}/ban"
+    bans = [ban.format(id=pk) for pk in (scene.rows["join_request"], banned.pk)]
+    return {path: [path.format(id=pk)] for path, pk in ids.items()} | {ban: bans}
 
 
 def with_real_ids(value, draw, ids, among=None):
