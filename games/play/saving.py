@@ -40,17 +40,21 @@ def save_table(state: TableState, events: Sequence[EventLine] = ()) -> None:
 
 def save_tables(states: Sequence[TableState], events: Mapping[int, Sequence[EventLine]] | None = None) -> None:
     """Do as `save_table` does for several tables at once. `events` is keyed by table id."""
-    events, delays = events or {}, [_start_next_revision(state) for state in states]
+    events = events or {}
+    deals: list[tuple[Table, float | None]] = []
+    others: list[tuple[Table, float | None]] = []
+    for state in states:
+        delay = _start_next_revision(state)
+        is_deal_due = delay == 0 and not state.to_act
+        (deals if is_deal_due else others).append((state.table, delay))
     sql.update_tables([state.table for state in states])
     _broadcast([(state.table, frames.build_broadcast(state, events.get(state.table.pk, ()))) for state in states])
     # When a round starts, many tables are ready for their first deal together, and one task deals at them all.
-    deals = [state.table for state, delay in zip(states, delays, strict=True) if delay == 0 and not state.to_act]
-    together = deals if len(deals) > 1 else []
-    if together:
-        queue_task("games.deal", *([table.pk, table.move_number] for table in together))
-    _queue_turns(
-        (state.table, delay) for state, delay in zip(states, delays, strict=True) if state.table not in together
-    )
+    if len(deals) > 1:
+        queue_task("games.deal", *([table.pk, table.move_number] for table, _ in deals))
+    else:
+        _queue_turns(deals)
+    _queue_turns(others)
 
 
 def prepare_change(state: TableState, cause: Move | Seat, events: Sequence[EventLine] = ()) -> PendingChange:

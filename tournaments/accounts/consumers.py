@@ -94,5 +94,5 @@ class AuthenticatedConsumer(BaseConsumer):
         return self.authorize()
 
 
-#: A crowd is let in by one thread, a batch at a time, which costs half as much as a trip to a thread for each socket.
+#: A crowd is let in by one thread, a batch at a time, which saves a trip to a thread for each socket.
 _admissions = Batcher(AuthenticatedConsumer._admit_together, threads.OPENING, interval=0)
