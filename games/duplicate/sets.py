@@ -66,12 +66,6 @@ def end_play(deal_set: DealSet) -> None:
     queue_task("duplicate.advance", deal_set.pk)
 
 
-def close_set(deal_set: DealSet) -> None:
-    with lock_set(deal_set.pk) as locked:
-        end_play(locked)
-    deal_set.state = locked.state
-
-
 def shut_tables(deal_set: DealSet) -> None:
     for table_id in open_tables().filter(deal_set=deal_set).values_list("pk", flat=True):
         with lock_table(table_id) as state:

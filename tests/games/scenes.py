@@ -8,6 +8,7 @@ from django.utils import timezone
 
 import engine
 import engine.bots
+from games.duplicate import sets
 from games.models import Table, Visit
 from games.play import frames, moves, saving
 from games.play.participants import Person
@@ -99,3 +100,10 @@ def stack_deck(monkeypatch, deck, dealer):
 def divert_broadcasts(monkeypatch, receive):
     """Pass each broadcast of a changed table to a function, in place of sending it."""
     monkeypatch.setattr(saving, "broadcast_all", lambda broadcasts: [receive(message) for _, message in broadcasts])
+
+
+def close_set(deal_set):
+    """End play on a duplicate's deals, as its closing time would."""
+    with sets.lock_set(deal_set.pk) as locked:
+        sets.end_play(locked)
+    deal_set.state = locked.state

@@ -19,7 +19,7 @@ from games.models import Game
 from games.play import endings
 from games.play.participants import Person
 from games.tables import seats
-from tests.games.scenes import host_casual_table
+from tests.games.scenes import close_set, host_casual_table
 from tests.security.bodies import bodies
 from tests.support.cast import matches_of
 from tests.tournaments.leagues.scenes import draft_season, publish_season
@@ -191,7 +191,7 @@ class Scene:
     def _duplicates(self):
         cast, rules = self.cast, engine.preset("all-fours")
         is_open, closed = (sets.create_set("Weekly", "all-fours", rules, 1, cast.club) for _ in range(2))
-        sets.close_set(closed)
+        close_set(closed)
         event = cast.started(cast.players("XYZ"), format="duplicate", deals=1, against="entries")
         cast.tasks.run(only=["duplicate.advance"])
         rows = {"duplicate": event.pk, "seated": event.entries.first().pk}

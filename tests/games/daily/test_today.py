@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from games.daily import playing, results, streaks
 from games.daily.schedules import Schedule
-from games.duplicate import sets
 from games.duplicate.matchpoints import Line
 from games.duplicate.standings import Standing
 from games.models import DealResult, DealSet, ScheduledSet, Table
@@ -16,6 +15,7 @@ from games.play.participants import Person
 from overview.deletion.accounts import delete_account
 from tests.games.daily.scenes import play_deals, standings_of
 from tests.games.duplicate.scenes import matchpoints_by_hand, play
+from tests.games.scenes import close_set
 from tests.security.test_permissions import is_refusal
 from tests.support.pages import Page
 from tournaments.models import Outage, Rating, Result, User
@@ -174,7 +174,7 @@ def test_only_fellow_members_see_a_name_and_nobody_sees_a_hidden_suspended_or_de
     User.objects.filter(pk=cast.organiser.pk).update(is_active=False)
     delete_account(leaver)
     assert standings_of(table)["Member"].matchpoints == before
-    sets.close_set(deal_set)
+    close_set(deal_set)
     cast.tasks.run()
 
     def names_shown(user):
@@ -188,7 +188,7 @@ def test_only_fellow_members_see_a_name_and_nobody_sees_a_hidden_suspended_or_de
 
 def test_a_stranger_finds_no_name_on_a_deals_page_or_at_a_table_after_the_close(cast):
     table = play_deals(cast, cast.member)
-    sets.close_set(table.deal_set)
+    close_set(table.deal_set)
     cast.tasks.run()
     page = Page(cast, cast.outsider, f"{table.deal_set.get_absolute_url()}1/")
     assert ("Player 1" in page.text, "Member" in page.text, table.code in page.html) == (True, False, False)

@@ -21,7 +21,7 @@ from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import casual, links, refereeing, seats
 from tests.games.duplicate.scenes import PLAY, event_of, matchpoints_by_hand, play, sit_down, start, tomorrow
-from tests.games.scenes import current_state, frame_seen_by
+from tests.games.scenes import close_set, current_state, frame_seen_by
 from tests.security.scene import form_of
 from tests.support.cast import entry_named
 from tournaments.competitions import setup
@@ -292,7 +292,7 @@ def test_a_set_needs_no_competition_and_a_guest_plays_it_unranked(cast):
         sit_down(cast, deal_set, cast.member)
     sets.add_against_bots(deal_set, [bot := Contender(deal_set=deal_set, bot="easy")])
     bot.results.update(score=9)
-    sets.close_set(deal_set)
+    close_set(deal_set)
     page = cast.browser(cast.outsider).get(f"{deal_set.get_absolute_url()}1/").content.decode()
     assert "With the same cards: Easy bot&nbsp;+9." in strip_tags(page)
     assert cast.browser(cast.outsider).get(f"{table.get_absolute_url()}games/1/").status_code == 403
