@@ -5,7 +5,8 @@ from engine.awards import Award, Contract, Tally, add_awards
 from engine.cards import PACK, Card
 from engine.events import Event
 from engine.game import Game, new_game
-from engine.presets import HOUSE_RULES, PRESETS, Preset, preset
+from engine.presets import HOUSE_RULES, PRESETS, Preset, preset, presets_by_region
+from engine.ranking import Ranking
 from engine.records import record, replay
 from engine.rules import Rules
 from engine.seat_view import View
@@ -24,6 +25,7 @@ __all__ = [
     "Game",
     "IllegalAction",
     "Preset",
+    "Ranking",
     "Rules",
     "Tally",
     "View",
@@ -32,6 +34,7 @@ __all__ = [
     "explain",
     "new_game",
     "preset",
+    "presets_by_region",
     "record",
     "replay",
     "rulebook",

@@ -1,8 +1,10 @@
 """The actions that a seat can take, and the error that refuses an illegal action."""
 
-from engine.cards import PACK, Card
+from engine.cards import PACK_WITH_JOKERS, SUITS, Card, Suit
 
 MAX_BID = 4
+#: No rules allow a higher bid than this. `Rules.max_bid` is the limit in one game.
+BID_LIMIT = 14
 
 
 class IllegalAction(Exception):  # noqa: N818 - the published name
@@ -26,17 +28,25 @@ class Action(str):
     @property
     def points(self) -> int:
         """Return the number of points that a `bid` action names."""
-        return int(self[-1])
+        return int(self[4:])
+
+    @property
+    def suit(self) -> Suit:
+        """Return the suit that a `trumps` action names."""
+        return self[-1]
 
 
 STAND, BEG, TAKE, LEAVE, GIVE, RUN, PASS = _CALLS = tuple(
     map(Action, ("stand", "beg", "take", "leave", "give", "run", "pass"))
 )
-BID = {points: Action(f"bid {points}") for points in range(1, MAX_BID + 1)}
-DISCARD = {card: Action(f"discard {card}") for card in PACK}
-PLAY = {card: Action(f"play {card}") for card in PACK}
+BID = {points: Action(f"bid {points}") for points in range(1, BID_LIMIT + 1)}
+TRUMPS = {suit: Action(f"trumps {suit}") for suit in SUITS}
+DISCARD = {card: Action(f"discard {card}") for card in PACK_WITH_JOKERS}
+PLAY = {card: Action(f"play {card}") for card in PACK_WITH_JOKERS}
 
-_BY_TEXT: dict[str, Action] = {action: action for action in (*_CALLS, *BID.values(), *DISCARD.values(), *PLAY.values())}
+_BY_TEXT: dict[str, Action] = {
+    action: action for action in (*_CALLS, *BID.values(), *TRUMPS.values(), *DISCARD.values(), *PLAY.values())
+}
 
 
 def parse(text: object) -> Action:

@@ -8,12 +8,13 @@ from engine.cards import Card
 from engine.rules import Rules
 
 AwardKind: TypeAlias = Literal[
-    "kick", "gift", "peg", "penalty", "high", "low", "jack", "hang-jack", "game", "don", "set"
+    "kick", "gift", "peg", "penalty", "high", "low", "jack", "hang-jack", "counter", "game", "don", "set"
 ]
 
 # These score during the hand, so they come before the count and stay in the order in which they happened.
 _IMMEDIATE = ("kick", "gift", "peg", "penalty")
-_COUNT_ORDER = dict.fromkeys(_IMMEDIATE, 0) | {"high": 1, "low": 2, "jack": 3, "hang-jack": 3, "game": 4, "don": 5}
+_AT_THE_COUNT = {"high": 1, "low": 2, "jack": 3, "hang-jack": 3, "counter": 3, "game": 4, "don": 5}
+_COUNT_ORDER = dict.fromkeys(_IMMEDIATE, 0) | _AT_THE_COUNT
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ def add_awards(rules: Rules, scores: Sequence[int], awards: Iterable[Award], con
     """Add awards to the scores one at a time, in counting order, and stop as soon as a side reaches the target.
 
     With a `contract`, the caller passes every award of the hand, because the bid is settled before anything else.
+    Awards of the kind `counter` stay in the order given, so the caller lists them from the highest card down.
     """
     totals = list(validate_scores(rules, scores))
     due = sorted((_validate_award(rules, award) for award in awards), key=lambda award: _COUNT_ORDER[award.kind])

@@ -50,8 +50,29 @@ class TrumpsMade(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Drew(Event):
+    """The draw was made. By seat, `kept` counts the trumps kept from the deal, and `held` the cards held now."""
+
+    kind = "drew"
+    robber: int
+    kept: tuple[int, ...]
+    held: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Discarded(Event):
+    """A seat discarded. `card` is None unless the discard was face up."""
+
     kind = "discarded"
+    seat: int
+    card: Card | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver(Event):
+    """A seat's turn came and it had no trump, so it plays no more in this hand."""
+
+    kind = "passed-over"
     seat: int
 
 
@@ -73,6 +94,14 @@ class TrickWon(Event):
 class Scored(Event):
     kind = "scored"
     award: Award
+
+
+@dataclass(frozen=True, slots=True)
+class Carried(Event):
+    """Nobody won the muck, so the next hand's is worth `points` more than usual."""
+
+    kind = "carried"
+    points: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from engine.actions import Action, IllegalAction, parse
 from engine.awards import validate_scores
 from engine.cards import Card, validate_deck
-from engine.events import Dealt, Event, GameDrawn, GameWon
+from engine.events import Carried, Dealt, Event, GameDrawn, GameWon
 from engine.hand import Hand, Phase
-from engine.phases import auction, legality, tricks, turn_up
+from engine.phases import auction, discards, draw, legality, tricks, turn_up
 from engine.phases.dealing import first_deal
 from engine.phases.transition import Transition
 from engine.rules import Rules
@@ -19,8 +19,9 @@ _PHASE_HANDLERS: dict[Phase, Callable[[Transition, Action], None]] = {
     "stand-or-beg": turn_up.apply_call,
     "take-or-leave": turn_up.apply_call,
     "give-or-run": turn_up.apply_call,
-    "discard": turn_up.apply_discard,
+    "discard": discards.apply_discard,
     "bid": auction.apply_call,
+    "name-trumps": draw.apply_naming,
     "play": tricks.apply_play,
 }
 
@@ -33,6 +34,8 @@ class History(NamedTuple):
     hands: tuple[Hand, ...] = ()
     #: How many hands had been played before the starting scores.
     hands_played: int = 0
+    #: The points that had been carried to the first hand's muck.
+    carried: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,8 @@ class Game:
     #: The events that the latest deal or action caused.
     events: tuple[Event, ...] = field(default=(), repr=False)
     _legal: tuple[Action, ...] = field(default=(), repr=False)
+    #: The points carried to the muck of the hand in play or, between hands, of the next.
+    carried: int = 0
 
     @property
     def to_act(self) -> int | None:
@@ -72,13 +77,14 @@ class Game:
         return self._legal
 
     def deal(self, deck: Iterable[Card]) -> "Game":
-        """Start the next hand from 52 cards, top card first."""
+        """Start the next hand from the cards of `rules.pack`, top card first."""
         if self.is_over:
             raise IllegalAction("The game is over.")
         if self._legal:
             raise IllegalAction("The hand in play is not finished.")
         rules = self.rules
-        transition = Transition(rules, first_deal(rules, self.dealer, validate_deck(deck)), self.scores, self.dealer)
+        hand = first_deal(rules, self.dealer, validate_deck(deck, rules.pack))
+        transition = Transition(rules, hand, self.scores, self.dealer, self.carried)
         transition.events.append(Dealt(self.dealer, rules.hand_size))
         if rules.trumps_by == "turn-up":
             turn_up.begin(transition)
@@ -91,10 +97,16 @@ class Game:
         action, hand = parse(action), self.hand
         if hand is None or action not in self._legal:
             raise IllegalAction(self.why_not(action))
-        transition = Transition(self.rules, hand.copy(), self.scores, self.dealer)
+        transition = Transition(self.rules, hand.copy(), self.scores, self.dealer, self.carried)
         transition.hand.actions += (action,)
         _PHASE_HANDLERS[hand.phase](transition, action)
         return _freeze(transition, self.history)
+
+    def without_hands(self) -> "Game":
+        """Return a game that is due its next deal, with all that the hands so far have left it but not their cards."""
+        if self._legal:
+            raise IllegalAction("The hand in play is not finished.")
+        return new_game(self.rules, self.dealer, self.scores, self.hands_played, self.carried)
 
     def why_not(self, action: Action) -> str | None:
         """Return the reason that `action` is illegal now, or None if it is legal."""
@@ -126,6 +138,7 @@ class Game:
                 dealer=self.dealer,
                 hand_sizes=sizes,
                 hands_played=played,
+                carried=self.carried,
             )
         return View(
             rules=rules,
@@ -136,15 +149,20 @@ class Game:
             to_act=self.to_act,
             cards=() if seat is None else hand.held[seat],
             discards=tuple(card for owner, card in hand.discards if owner == seat) if hand.discards else (),
+            put_aside=hand.put_aside[seat] if hand.draw and seat is not None else (),
             legal=self._legal if seat == hand.turn else (),
             phase=hand.phase,
             hands_played=played,
+            carried=self.carried,
             dealt_by=hand.dealer,
             hand_sizes=tuple(map(len, hand.held)),
             turned=hand.turned,
             calls=hand.calls,
             bid=hand.bid,
             trumps=hand.trumps,
+            draw=hand.draw,
+            shown_discards=hand.discards if hand.draw else (),
+            out=hand.out,
             trick=hand.trick,
             tricks=hand.tricks,
             taken=hand.taken,
@@ -152,10 +170,13 @@ class Game:
         )
 
 
-def new_game(rules: Rules, dealer: int = 0, scores: Sequence[int] | None = None, hands_played: int = 0) -> Game:
+def new_game(
+    rules: Rules, dealer: int = 0, scores: Sequence[int] | None = None, hands_played: int = 0, carried: int = 0
+) -> Game:
     """Create a game that is ready for a deal. `scores` has one score for each side, and defaults to nil.
 
-    `hands_played` takes up a game of a set number of hands part of the way through.
+    `hands_played` takes up a game of a set number of hands part of the way through, and `carried` is the
+    points that tied mucks have added to the next.
     """
     _validate_seat(rules, dealer, "dealer")
     start = (0,) * rules.sides if scores is None else validate_scores(rules, scores)
@@ -163,7 +184,10 @@ def new_game(rules: Rules, dealer: int = 0, scores: Sequence[int] | None = None,
         raise ValueError(f"hands_played: {hands_played!r} is not a whole number")
     if rules.is_played_out(hands_played, start):
         raise ValueError(f"hands_played: the game is over after {hands_played} hands")
-    return Game(rules, start, dealer, History(dealer, start, (), hands_played if rules.hands else 0))
+    if type(carried) is not int or carried < 0 or carried % rules.game_points or (carried and not rules.carry_game):
+        raise ValueError(f"carried: {carried!r} points cannot have been carried in this game")
+    history = History(dealer, start, (), hands_played if rules.hands else 0, carried)
+    return Game(rules, start, dealer, history, carried=carried)
 
 
 def _freeze(transition: Transition, history: History) -> Game:
@@ -171,13 +195,16 @@ def _freeze(transition: Transition, history: History) -> Game:
     legal = legality.legal_actions(rules, hand, scores)
     if not legal and rules.is_played_out(history.hands_played + len(history.hands) + 1, scores):
         _end_on_points(transition)
-    return Game(rules, scores, transition.dealer, history, hand, transition.winner, tuple(transition.events), legal)
+    events = tuple(transition.events)
+    return Game(rules, scores, transition.dealer, history, hand, transition.winner, events, legal, transition.carried)
 
 
 def _end_on_points(transition: Transition) -> None:
     """End a game after its last hand. The event that says who deals next gives way to one that gives the result."""
     scores, most = transition.scores, max(transition.scores)
     transition.winner = scores.index(most) if scores.count(most) == 1 else None
+    transition.carried = 0
+    transition.events = [event for event in transition.events if not isinstance(event, Carried)]
     transition.events[-1] = GameDrawn(scores) if transition.winner is None else GameWon(transition.winner, scores)
 
 

@@ -9,7 +9,9 @@ from engine.awards import Award
 from engine.cards import Card, Suit
 
 #: The decision that the seat to act must make.
-Phase: TypeAlias = Literal["stand-or-beg", "take-or-leave", "give-or-run", "discard", "bid", "play", "over"]
+Phase: TypeAlias = Literal[
+    "stand-or-beg", "take-or-leave", "give-or-run", "discard", "bid", "name-trumps", "play", "over"
+]
 
 
 class SeatCall(NamedTuple):
@@ -34,6 +36,16 @@ class Trick(NamedTuple):
     winner: int
 
 
+class Draw(NamedTuple):
+    """This is all that everyone sees of a draw."""
+
+    #: The seat that took the trumps left in the stock.
+    robber: int
+    #: By seat, how many trumps were kept from the deal, and how many cards were held after the draw.
+    kept: tuple[int, ...]
+    held: tuple[int, ...]
+
+
 @dataclass(slots=True, unsafe_hash=True)
 class Hand:
     """A hand is mutable only for speed. A `Transition` changes its own copy, and never a hand that is in a `Game`."""
@@ -55,10 +67,15 @@ class Hand:
     discards: tuple[Play, ...] = ()
     trick: tuple[Play, ...] = ()
     tricks: tuple[Trick, ...] = ()
-    #: Who took High, Low, Jack, Game and Don. It is None until the last trick has been played.
+    #: Who took each award that is counted at the end. It is None until the last trick has been played.
     taken: tuple[Award, ...] | None = None
     #: The awards that this hand has added to the scores so far.
     awards: tuple[Award, ...] = ()
+    draw: Draw | None = None
+    #: By seat, the cards that were put aside in the draw and not taken back.
+    put_aside: tuple[tuple[Card, ...], ...] = ()
+    #: The seats that have been passed over for having no trump, in the order in which that was shown.
+    out: tuple[int, ...] = ()
 
     def copy(self) -> "Hand":
         return Hand(*_field_values(self))

@@ -6,9 +6,8 @@ from typing import Any
 
 from engine.rules import LENGTH_RULES, Rules
 
-# Every house rule must be in one of these groups. It applies to any game, or only to games that make trumps or score in
-# a certain way.
-_ANY_GAME = ("players", "partnerships", "target", "follow", "undertrump", "game_points", "game_tie")
+_ANY_GAME = ("players", "partnerships", "target")
+_FOLLOWING = ("follow", "undertrump")
 _BY_TRUMPS = {
     "turn-up": (
         "take_turn_up",
@@ -24,9 +23,21 @@ _BY_TRUMPS = {
     "auction": ("min_bid", "dealer_may_match", "stick_the_dealer"),
     "first-lead": (),
 }
-_BY_SCORING = {"all-fours": ("low_to", "hang_jack", "don"), "pegging": ()}
+_BY_SCORING = {"all-fours": ("low_to", "hang_jack", "don"), "pegging": (), "counters": ("low_to",)}
 
-HOUSE_RULES = _ANY_GAME + _BY_TRUMPS["turn-up"] + _BY_TRUMPS["auction"] + _BY_SCORING["all-fours"]
+#: Every house rule. `Preset.house_rules` says which of them apply to one game.
+HOUSE_RULES = (
+    *_ANY_GAME,
+    *_FOLLOWING,
+    "game_points",
+    "game_tie",
+    *_BY_TRUMPS["turn-up"],
+    *_BY_TRUMPS["auction"],
+    *_BY_SCORING["all-fours"],
+)
+
+#: The groups in which pages list the games, by where they are played.
+CLASSIC, TRINIDAD, AMERICA, PUBS = REGIONS = ("Classic", "Trinidad and Tobago", "United States", "England and Ireland")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +47,8 @@ class Preset:
     #: The numbers of players allowed, with the default first.
     players: tuple[int, ...]
     rules: Rules
+    #: Where the game is played, which is one of `REGIONS`.
+    region: str
     #: Whether play passes to the right. This changes only how a table is drawn.
     to_the_right: bool = False
     #: Whether the preset follows the rules published by Jaques of London. The others come from clubs and pub leagues.
@@ -44,19 +57,30 @@ class Preset:
     @property
     def house_rules(self) -> tuple[str, ...]:
         """Return the names of the house rules that make a difference to this preset."""
-        return _ANY_GAME + _BY_TRUMPS[self.rules.trumps_by] + _BY_SCORING[self.rules.scoring]
+        rules = self.rules
+        return (
+            *_ANY_GAME,
+            *(() if rules.only_trumps else _FOLLOWING),
+            *(("game_points",) if rules.has_game else ()),
+            *(("game_tie",) if rules.has_game and not rules.carry_game else ()),
+            *_BY_TRUMPS[rules.trumps_by],
+            *_BY_SCORING[rules.scoring],
+        )
 
 
-def _define(title: str, summary: str, players: tuple[int, ...], to_the_right: bool = False, **changes: Any) -> Preset:
+def _define(
+    title: str, summary: str, players: tuple[int, ...], region: str, to_the_right: bool = False, **changes: Any
+) -> Preset:
     changes |= {"players": players[0], "partnerships": players[0] == 4}
-    return Preset(title, summary, players, Rules(**changes), to_the_right)
+    return Preset(title, summary, players, Rules(**changes), region, to_the_right)
 
 
 def _jaques(title: str, summary: str, players: tuple[int, ...], **changes: Any) -> Preset:
-    return replace(_define(title, summary, players, **changes), from_jaques=True)
+    return replace(_define(title, summary, players, CLASSIC, **changes), from_jaques=True)
 
 
 _TRINIDAD: dict[str, Any] = {
+    "region": TRINIDAD,
     "to_the_right": True,
     "target": 14,
     "follow": "or-trump",
@@ -66,6 +90,25 @@ _TRINIDAD: dict[str, Any] = {
     "after_run": "keep",
     "redeal_by": "same",
     "hang_jack": 3,
+}
+_THIRTEEN_CARD_DON: dict[str, Any] = {
+    "region": PUBS,
+    "trumps_by": "first-lead",
+    "scoring": "pegging",
+    "hand_size": 13,
+    "trump_counters": {"9": 18, "5": 10, "A": 4, "K": 3, "Q": 2, "J": 1},
+    "plain_counters": {"9": 9, "5": 5},
+}
+_BID_AND_DRAW: dict[str, Any] = {
+    "region": AMERICA,
+    "trumps_by": "auction",
+    "name_trumps": True,
+    "stick_the_dealer": True,
+    "scoring": "counters",
+    "plain_counters": {},
+    "has_game": False,
+    "hand_size": 9,
+    "target": 52,
 }
 
 PRESETS: Mapping[str, Preset] = {
@@ -94,6 +137,7 @@ PRESETS: Mapping[str, Preset] = {
         "Classic Seven Up",
         "Trump when you like, and a turned Jack scores for the dealer.",
         (2, 3, 4),
+        AMERICA,
         target=7,
         follow="or-trump",
         take_turn_up=False,
@@ -106,6 +150,7 @@ PRESETS: Mapping[str, Preset] = {
         "Setback",
         "Pitch with bids from two, where Low goes to whoever wins it.",
         (4, 2, 3),
+        AMERICA,
         trumps_by="auction",
         follow="or-trump",
         min_bid=2,
@@ -113,19 +158,74 @@ PRESETS: Mapping[str, Preset] = {
         low_to="capturer",
     ),
     "yorkshire": _define(
-        "Yorkshire", "The pub game: the first card led makes trumps.", (4, 2), trumps_by="first-lead", follow="or-trump"
+        "Yorkshire",
+        "The pub game: the first card led makes trumps.",
+        (4, 2),
+        PUBS,
+        trumps_by="first-lead",
+        follow="or-trump",
     ),
     "nine-card-don": _define(
         "Nine Card Don",
         "Nine cards each, pegging Fives and trumps as the tricks fall.",
         (4,),
+        PUBS,
         trumps_by="first-lead",
         scoring="pegging",
+        trump_counters={"5": 10, "9": 9, "A": 4, "K": 3, "Q": 2, "J": 1},
+        plain_counters={"5": 5},
         hand_size=9,
         game_points=8,
         target=121,
     ),
+    "irish-don": _define(
+        "Irish Don",
+        "Thirteen cards each, pegging Nines, Fives and top trumps.",
+        (4,),
+        **_THIRTEEN_CARD_DON,
+        has_game=False,
+        target=80,
+    ),
+    "phat": _define(
+        "Phat",
+        "Peg Nines, Fives and top trumps, then count the pips for the muck.",
+        (4,),
+        **_THIRTEEN_CARD_DON,
+        game_points=8,
+        carry_game=True,
+        target=181,
+    ),
+    "pedro": _define(
+        "Pedro",
+        "Louisiana’s game: bid, name trumps, and catch the two Fives.",
+        (4,),
+        **_BID_AND_DRAW,
+        off_rank="5",
+        trump_counters={"A": 1, "J": 1, "T": 1, "5": 5, "off": 5, "2": 1},
+        min_bid=7,
+        max_bid=14,
+        robber="dealer",
+        follow="or-trump",
+    ),
+    "pitch-ten": _define(
+        "Ten-point Pitch",
+        "The Midwest’s game, with two Jokers. Only trumps are played.",
+        (4,),
+        **_BID_AND_DRAW,
+        jokers=True,
+        off_rank="J",
+        trump_counters={"A": 1, "J": 1, "off": 1, "X1": 1, "X2": 1, "T": 1, "3": 3, "2": 1},
+        min_bid=4,
+        max_bid=10,
+        robber="bidder",
+        only_trumps=True,
+    ),
 }
+
+
+def presets_by_region() -> dict[str, dict[str, Preset]]:
+    """Return the presets, by name, in groups by where they are played."""
+    return {region: {name: each for name, each in PRESETS.items() if each.region == region} for region in REGIONS}
 
 
 def preset(name: str, /, **house_rules: Any) -> Rules:

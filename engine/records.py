@@ -12,7 +12,7 @@ VERSION = 1
 
 def record(game: Game) -> dict[str, Any]:
     """Return the record of a game so far. It shows every card, so keep it from players until the game is over."""
-    played = game.history.hands_played
+    played, carried = game.history.hands_played, game.history.carried
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -20,6 +20,7 @@ def record(game: Game) -> dict[str, Any]:
         "dealer": game.history.dealer,
         "scores": list(game.history.scores),
         **({"hands_played": played} if played else {}),
+        **({"carried": carried} if carried else {}),
         "hands": [{"deck": " ".join(hand.deck), "actions": list(map(str, hand.actions))} for hand in game.hands],
     }
 
@@ -32,7 +33,7 @@ def replay(record: object) -> Game:
         raise ValueError(f"version: this release reads version {VERSION}, not {record['version']}")
     rules = Rules.from_dict(_read_field(record, "rules", dict))
     dealer, scores = _read_field(record, "dealer", int), _read_field(record, "scores", list)
-    game = new_game(rules, dealer, scores, record.get("hands_played", 0))
+    game = new_game(rules, dealer, scores, record.get("hands_played", 0), record.get("carried", 0))
     for number, hand in enumerate(_read_field(record, "hands", list), 1):
         place = f"hand {number}"
         try:

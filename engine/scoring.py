@@ -1,9 +1,9 @@
-"""Works out who took High, Low, Jack, Game and Don in a finished hand, and what a trick pegs in Nine Card Don."""
+"""Works out who took each award of a finished hand, and what a trick pegs."""
 
 from collections.abc import Iterable, Iterator
 
 from engine.awards import Award, AwardKind
-from engine.cards import PACK, PIPS, SUITS, Card, Suit, sort_cards
+from engine.cards import PIPS, SUITS, Card, Suit
 from engine.hand import Hand, Play, Trick
 from engine.rules import Rules
 
@@ -18,10 +18,11 @@ def peg_value(card: Card, trumps: Suit | None) -> int:
 
 
 def points_in_count(rules: Rules) -> int:
-    """Return the most points that the tricks of one hand can give, to all the sides together."""
-    if rules.scoring == "pegging":
-        return sum(peg_value(card, "S") for card in PACK) + rules.game_points
-    return 2 + rules.hang_jack + rules.game_points + bool(rules.don)
+    """Return the most points that the tricks of one hand can give to all the sides together, with no muck carried."""
+    game = rules.game_points * rules.has_game
+    if rules.scoring == "all-fours":
+        return 2 + rules.hang_jack + game + bool(rules.don)
+    return sum(rules.counters("S").values()) + game
 
 
 def points_in_hand(rules: Rules) -> int:
@@ -34,7 +35,8 @@ def points_in_hand(rules: Rules) -> int:
 
 def peg_trick(rules: Rules, trick: Trick, trumps: Suit | None) -> Award | None:
     """Return the award that a trick pegs for its winner, or None if no card in it scores."""
-    values = {card: value for _, card in trick.plays if (value := peg_value(card, trumps))}
+    counters = rules.counters(trumps)
+    values = {card: counters[card] for _, card in trick.plays if card in counters}
     if not values:
         return None
     cards = tuple(sorted(values, key=values.__getitem__, reverse=True))
@@ -58,40 +60,57 @@ def find_hung_jack(rules: Rules, trick: Trick, trumps: Suit | None) -> Play | No
     return jack if lost and rules.scoring == "all-fours" else None
 
 
-def count_hand(rules: Rules, hand: Hand) -> tuple[Award, ...]:
+def count_hand(rules: Rules, hand: Hand, carried: int = 0) -> tuple[Award, ...]:
     """Return the awards of a finished hand in counting order, leaving out any that nobody took."""
-    dealt_to = {card: seat for seat, card in hand.discards if card[1] == hand.trumps}
+    game = tuple(_game_award(rules, hand, carried))
+    if rules.scoring == "pegging":
+        return game
+    dealt_to = {card: seat for seat, card in hand.discards}
     won_by: dict[Card, int] = {}
     for plays, winner in hand.tricks:
         for seat, card in plays:
-            if card[1] == hand.trumps:
-                dealt_to[card], won_by[card] = seat, winner
-    trumps = sort_cards(dealt_to)
-    if not trumps or rules.scoring == "pegging":
-        return tuple(_game_award(rules, hand))
+            dealt_to[card], won_by[card] = seat, winner
+    order = rules.ranking(hand.trumps).trump_cards
+    low_goes_to = dealt_to if rules.low_to == "holder" else won_by
 
     def award(kind: AwardKind, card: Card | None, seats: dict[Card, int], points: int = 1) -> Iterator[Award]:
         if card in seats:
             yield Award(kind, rules.side_of(seats[card]), points, seats[card], card)
 
+    if rules.scoring == "counters":
+        counted: list[Award] = []
+        for card, points in rules.counters(hand.trumps).items():
+            counted += award("counter", card, low_goes_to if card == order[0] else won_by, points)
+        return (*counted, *game)
+    if not (trumps := tuple([card for card in order if card in dealt_to])):
+        return game
     jack = f"J{hand.trumps}"
     hung = jack in won_by and rules.side_of(won_by[jack]) != rules.side_of(dealt_to[jack])
     return (
         *award("high", trumps[-1], dealt_to),
-        *award("low", trumps[0], dealt_to if rules.low_to == "holder" else won_by),
+        *award("low", trumps[0], low_goes_to),
         *(award("hang-jack", jack, won_by, rules.hang_jack) if hung else award("jack", jack, won_by)),
-        *_game_award(rules, hand),
+        *game,
         *award("don", _don_card(rules, hand, trumps), won_by),
     )
 
 
-def _game_award(rules: Rules, hand: Hand) -> Iterator[Award]:
+def carried_after(rules: Rules, carried: int, taken: Iterable[Award]) -> int:
+    """Return the points that are carried to the next hand's muck, after a hand in which these awards were taken."""
+    if not rules.carry_game or any(award.kind == "game" for award in taken):
+        return 0
+    return carried + rules.game_points
+
+
+def _game_award(rules: Rules, hand: Hand, carried: int) -> Iterator[Award]:
+    if not rules.has_game:
+        return
     pips = pips_won(rules, hand.tricks)
     leaders = [side for side, total in enumerate(pips) if total == max(pips)]
     if len(leaders) > 1 and rules.game_tie == "non-dealer":
         leaders = [side for side in leaders if side != rules.side_of(hand.dealer)]
     if len(leaders) == 1:
-        yield Award("game", leaders[0], rules.game_points)
+        yield Award("game", leaders[0], rules.game_points + carried)
 
 
 def _don_card(rules: Rules, hand: Hand, trumps_dealt: tuple[Card, ...]) -> Card | None:

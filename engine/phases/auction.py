@@ -1,17 +1,22 @@
-"""Makes trumps by auction: each seat bids or passes once, and the first card that the high bidder leads is trumps."""
+"""Makes trumps by auction: each seat bids or passes once, and the high bidder then leads trumps or names them."""
 
-from engine.actions import MAX_BID, PASS, Action
+from engine.actions import BID, PASS, Action
 from engine.hand import Bid, Hand
 from engine.phases.transition import Transition
 from engine.rules import Rules
 
 
 def least_bid(rules: Rules, high_bid: Bid | None, is_dealer: bool) -> int:
-    """Return the smallest bid open to a seat. The result is above `MAX_BID` if the seat can only pass."""
+    """Return the smallest bid open to a seat. The result is above `rules.max_bid` if the seat can only pass."""
     if high_bid is None:
         return rules.min_bid
-    may_match = rules.dealer_may_match == "any" or (rules.dealer_may_match == "four" and high_bid.points == MAX_BID)
+    may_match = rules.dealer_may_match == "any" or (rules.dealer_may_match == "four" and high_bid.points == 4)
     return high_bid.points if is_dealer and may_match else high_bid.points + 1
+
+
+def legal_calls(rules: Rules, hand: Hand) -> tuple[Action, ...]:
+    bids = [BID[points] for points in range(least_bid(rules, hand.bid, hand.turn == hand.dealer), rules.max_bid + 1)]
+    return tuple(bids) if why_illegal(rules, hand, PASS) else (PASS, *bids)
 
 
 def why_illegal(rules: Rules, hand: Hand, call: Action) -> str | None:
@@ -20,6 +25,8 @@ def why_illegal(rules: Rules, hand: Hand, call: Action) -> str | None:
     if call == PASS:
         is_stuck = is_dealer and rules.stick_the_dealer and hand.bid is None
         return "Everyone else has passed, so the dealer must bid." if is_stuck else None
+    if call.points > rules.max_bid:
+        return f"The highest bid is {rules.max_bid}."
     least = least_bid(rules, hand.bid, is_dealer)
     if call.points >= least:
         return None
@@ -38,4 +45,4 @@ def apply_call(transition: Transition, action: Action) -> None:
     elif transition.hand.bid is None:
         transition.end_hand("passed-out", transition.eldest)
     else:
-        transition.ask(transition.hand.bid.seat, "play")
+        transition.ask(transition.hand.bid.seat, "name-trumps" if transition.rules.name_trumps else "play")

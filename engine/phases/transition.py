@@ -20,6 +20,7 @@ class Transition:
     hand: Hand
     scores: tuple[int, ...]
     dealer: int
+    carried: int
     winner: int | None = None
     events: list[Event] = field(default_factory=list)
 

@@ -1,11 +1,12 @@
-"""Makes trumps by turning up a card: the kick, stand or beg, take or leave, give or run, and the discards."""
+"""Makes trumps by turning up a card: the kick, stand or beg, take or leave, and give or run."""
 
 from engine.actions import BEG, GIVE, RUN, STAND, TAKE, Action
 from engine.awards import Award
 from engine.cards import SUIT_NAMES, sort_cards
-from engine.events import Dealt, Discarded, Kicked
-from engine.hand import Hand, Play
+from engine.events import Dealt, Kicked
+from engine.hand import Hand
 from engine.phases.dealing import deal_round
+from engine.phases.discards import discard_or_lead
 from engine.phases.transition import Transition
 from engine.rules import Rules
 
@@ -47,15 +48,7 @@ def apply_call(transition: Transition, action: Action) -> None:
     else:
         if action == TAKE:
             hand.set_cards(hand.dealer, sort_cards(hand.held[hand.dealer] + hand.turned))
-        _discard_or_lead(transition)
-
-
-def apply_discard(transition: Transition, action: Action) -> None:
-    hand, seat = transition.hand, transition.hand.turn
-    hand.remove_card(seat, action.card)
-    hand.discards += (Play(seat, action.card),)
-    transition.events.append(Discarded(seat))
-    _discard_or_lead(transition)
+        discard_or_lead(transition)
 
 
 def gifted_sides(rules: Rules, dealer: int) -> list[int]:
@@ -95,17 +88,6 @@ def _run_the_cards(transition: Transition) -> None:
     elif transition.winner is None:
         transition.make_trumps(transition.hand.turned[-1][1])
         if rules.after_run == "discard":
-            _discard_or_lead(transition)
+            discard_or_lead(transition)
         else:
             transition.ask(transition.eldest, "play")
-
-
-def _discard_or_lead(transition: Transition) -> None:
-    """Ask the first seat from eldest that holds too many cards to discard. If no seat does, ask eldest to lead."""
-    rules = transition.rules
-    for offset in range(rules.players):
-        seat = (transition.eldest + offset) % rules.players
-        if len(transition.hand.held[seat]) > rules.hand_size:
-            transition.ask(seat, "discard")
-            return
-    transition.ask(transition.eldest, "play")

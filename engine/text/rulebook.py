@@ -9,7 +9,7 @@ from engine.phases.turn_up import RUN_CARDS
 from engine.rules import Rules
 from engine.scoring import peg_value
 
-_NUMBERS = {2: "two", 3: "three", 4: "four", 6: "six", 9: "nine"}
+_NUMBERS = {2: "two", 3: "three", 4: "four", 6: "six", 9: "nine", 13: "thirteen"}
 
 
 class Clause(NamedTuple):

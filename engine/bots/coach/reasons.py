@@ -11,7 +11,7 @@ from engine.bots.search.card_values import BIG
 from engine.cards import SUIT_NAMES, Card, label
 from engine.phases.tricks import beats, winning_play
 from engine.seat_view import View
-from engine.text.commentary import join_with_and
+from engine.text.words import join_with_and
 
 #: Each call, worded as an instruction and as a noun.
 _CALLS = {
