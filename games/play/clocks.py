@@ -32,7 +32,8 @@ def bot_level_for(state: TableState, seat: Seat) -> str:
     if seat.bot or not seat.time_outs:
         return seat.bot
     # One time-out covers all of a person's discards, although the engine takes them one at a time.
-    finishing = state.game.events == (Discarded(seat.number),) and state.game.view(None).phase == "discard"
+    discarders = [event.seat for event in state.game.events if isinstance(event, Discarded)]
+    finishing = discarders == [seat.number] and state.game.view(None).phase == "discard"
     return STAND_IN_LEVEL if finishing or is_kept_by_bot(state.table, seat) else ""
 
 

@@ -153,8 +153,8 @@ def deal(move_numbers: Mapping[int, int]) -> None:
         _start_games([state for state in states if not state.in_game])
         deals, events = [], {}
         for state in states:
-            last, deck = state.game, _next_deck(state.table)
-            state.game = engine.new_game(last.rules, last.dealer, last.scores, last.hands_played).deal(deck)
+            deck = _next_deck(state.table, state.game.rules)
+            state.game = state.game.without_hands().deal(deck)
             endings.clear_resignation_offers(state.seats)
             text, salt = " ".join(deck), deck_hashes.new_salt()
             state.table.deck_hash = deck_hashes.hash_deck(salt, text)
@@ -166,13 +166,13 @@ def deal(move_numbers: Mapping[int, int]) -> None:
         saving.save_tables(states, events)
 
 
-def _next_deck(table: Table) -> list[str]:
+def _next_deck(table: Table, rules: engine.Rules) -> list[str]:
     """Take the table's next set deck, or shuffle the pack if it has none."""
-    return str(table.set_deals.pop(0)["deck"]).split() if table.set_deals else shuffle()
+    return str(table.set_deals.pop(0)["deck"]).split() if table.set_deals else shuffle(rules)
 
 
-def shuffle() -> list[str]:
-    return _shuffler.sample(engine.PACK, len(engine.PACK))
+def shuffle(rules: engine.Rules) -> list[str]:
+    return _shuffler.sample(rules.pack, len(rules.pack))
 
 
 def _start_games(states: list[TableState]) -> None:
