@@ -35,7 +35,7 @@ def create_set(
         title=title, preset=preset, rules=one_hand, club=club, closes_at=closes_at, competition=competition
     )
     Deal.objects.bulk_create(
-        Deal(deal_set=deal_set, number=number, dealer=(number - 2) % rules.players, deck=" ".join(moves.shuffle()))
+        Deal(deal_set=deal_set, number=number, dealer=(number - 2) % rules.players, deck=" ".join(moves.shuffle(rules)))
         for number in range(1, count + 1)
     )
     return deal_set
