@@ -13,8 +13,9 @@ def number_word(number: int) -> str:
     return _NUMBERS[number]
 
 
-def join_with_and(parts: Iterable[str]) -> str:
-    *others, last = parts
+def join_with_and(parts: Iterable[object]) -> str:
+    """Join words or names as "A, B and C"."""
+    *others, last = [str(part) for part in parts] or [""]
     return f"{', '.join(others)} and {last}" if others else last
 
 
