@@ -25,7 +25,7 @@ TARGET_SHARE = 1 / 5
 
 
 def our_hand(rules: engine.Rules, rng: random.Random) -> int:
-    game, actions = engine.new_game(rules).deal(rng.sample(engine.PACK, 52)), 0
+    game, actions = engine.new_game(rules).deal(rng.sample(rules.pack, len(rules.pack))), 0
     while game.to_act is not None:
         game = game.apply(rng.choice(game.legal_actions()))
         actions += 1

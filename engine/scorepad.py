@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from engine.actions import MAX_BID
 from engine.awards import Award, AwardKind, Contract, add_awards
-from engine.cards import PACK
+from engine.counters import table_key
 from engine.rules import Rules
-from engine.scoring import peg_value
+from engine.scoring import carried_after
+from engine.text.words import counter_title, rank_name
 
 WINNING_GIFT_REFUSAL = "The dealer may not give a point that would win the game."
+MISSING_COUNTER_REFUSAL = "Say who took each card that scores."
 _COUNTED = ("high", "low", "jack", "game", "don")
 
 
@@ -35,12 +36,25 @@ class Count:
     don: int | None = None
     bidder: int | None = None
     bid: int | None = None
+    #: The side that took each counter, by the counter's `key`. A discarded counter is left out.
+    counters: dict[str, int] | None = None
+
+
+class Counter(NamedTuple):
+    """A counter is a card that is scored after the last trick. The pad does not need to know which suit was trumps."""
+
+    key: str
+    title: str
+    points: int
+    #: Whether the card can have been discarded, and so score for nobody.
+    may_be_lost: bool
 
 
 class Condition(NamedTuple):
     """A condition is a check on a `Count`: if any field named in `when` is set, the field `needs` must be set too.
 
-    If `when` is empty, `needs` must always be set. `reason` is the message for a count that fails.
+    A counter's key counts as a field. If `when` is empty, `needs` must always be set. `reason` is the message for a
+    count that fails.
     """
 
     when: tuple[str, ...]
@@ -49,6 +63,7 @@ class Condition(NamedTuple):
 
     def check(self, count: Count) -> None:
         given = {name for name, value in vars(count).items() if value is not None and value is not False}
+        given.update(count.counters or ())
         if self.needs not in given and (not self.when or given.intersection(self.when)):
             raise ValueError(self.reason)
 
@@ -77,6 +92,8 @@ class Scorepad:
     added: tuple[Award, ...] = ()
     #: How many hands of the present game have been finished.
     hands_played: int = 0
+    #: The points that tied mucks have added to the next.
+    carried: int = 0
 
     @classmethod
     def blank(cls, rules: Rules) -> "Scorepad":
@@ -90,6 +107,8 @@ class Scorepad:
         if isinstance(mark, Count):
             for condition in count_conditions(self.rules):
                 condition.check(mark)
+            if len(mark.counters or ()) < fewest_counters(self.rules):
+                raise ValueError(MISSING_COUNTER_REFUSAL)
         return self.add(mark)
 
     def add(self, mark: Point | Count | ThrownIn) -> "Scorepad":
@@ -104,7 +123,8 @@ class Scorepad:
         if ends_hand and self.rules.is_played_out(played, scores):
             winner = scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
         elif winner is None:
-            return replace(self, scores=scores, hang_jacks=hang_jacks, added=added, hands_played=played)
+            carried = carried_after(self.rules, self.carried, added) if isinstance(mark, Count) else self.carried
+            return Scorepad(self.rules, scores, hang_jacks, self.games, added, played, carried)
         return replace(
             self.blank(self.rules), games=(*self.games, ScorepadGame(scores, winner, hang_jacks)), added=added
         )
@@ -128,16 +148,17 @@ class Scorepad:
     def _awards_for_count(self, count: Count) -> tuple[list[Award], Contract | None]:
         rules = self.rules
         taken = {name: side for name in _COUNTED if (side := getattr(count, name)) is not None}
-        if not set(taken) <= set(counted_awards(rules)):
+        cards, took = counters_at_count(rules), count.counters or {}
+        if not (set(taken) <= set(counted_awards(rules)) and set(took) <= {card.key for card in cards}):
             raise ValueError("This game does not score one of those awards.")
-        awards = []
+        awards = [Award("counter", took[card.key], card.points) for card in cards if card.key in took]
         for name, side in taken.items():
             kind, points = award_values(rules)["hung" if name == "jack" and count.hung else name]
-            awards.append(Award(kind, side, points))
-        if not possible_bids(rules):
+            awards.append(Award(kind, side, points + self.carried * (kind == "game")))
+        if not rules.bids:
             return awards, None
-        if count.bidder is None or count.bid is None or count.bid not in possible_bids(rules):
-            raise ValueError(f"Say who had the bid, and how much it was, from {rules.min_bid} to {MAX_BID}.")
+        if count.bidder is None or count.bid is None or count.bid not in rules.bids:
+            raise ValueError(f"Say who had the bid, and how much it was, from {rules.min_bid} to {rules.max_bid}.")
         return awards, Contract(count.bidder, count.bid)
 
 
@@ -149,7 +170,29 @@ def can_throw_in(rules: Rules) -> bool:
 
 def counted_awards(rules: Rules) -> list[str]:
     """Return the names of the awards that are counted at the end of a hand, in order."""
-    return ["game"] if rules.scoring == "pegging" else [name for name in _COUNTED if name != "don" or rules.don]
+    usual = rules.scoring == "all-fours"
+    is_scored = {"game": rules.has_game, "don": usual and rules.don}
+    return [name for name in _COUNTED if is_scored.get(name, usual)]
+
+
+def counters_at_count(rules: Rules) -> list[Counter]:
+    """Return the cards that are scored at the end of a hand, in order."""
+    ranking, values = rules.ranking("S"), rules.counters("S") if rules.scoring == "counters" else {}
+    is_kept = {"2S": rules.low_to == "holder"}
+    return [
+        Counter(
+            table_key(ranking, card),
+            counter_title(ranking, card),
+            points,
+            may_be_lost=len(values) > rules.cards_kept and not is_kept.get(card),
+        )
+        for card, points in values.items()
+    ]
+
+
+def fewest_counters(rules: Rules) -> int:
+    """Return how many counters must score in a hand. One is discarded only from a hand that is full of them."""
+    return min(len(counters_at_count(rules)), rules.cards_kept)
 
 
 def award_values(rules: Rules) -> dict[str, tuple[AwardKind, int]]:
@@ -167,8 +210,9 @@ def award_values(rules: Rules) -> dict[str, tuple[AwardKind, int]]:
 def count_conditions(rules: Rules) -> list[Condition]:
     """Return the conditions that every hand's count must meet under these rules."""
     conditions = [Condition(("hung",), "jack", "Say who hung the Jack.")]
-    if rules.scoring == "pegging":
-        return conditions
+    if rules.scoring != "all-fours":
+        certain = [card for card in counters_at_count(rules) if not card.may_be_lost]
+        return conditions + [Condition((), card.key, MISSING_COUNTER_REFUSAL) for card in certain]
     if rules.trumps_by == "turn-up":
         conditions.append(Condition(("low", "jack", "don"), "high", "If any trump was dealt, somebody had High."))
     else:
@@ -179,17 +223,20 @@ def count_conditions(rules: Rules) -> list[Condition]:
     return conditions
 
 
-def possible_bids(rules: Rules) -> range:
-    """Return the bids that can win the auction. The range is empty if the game has no auction."""
-    return range(rules.min_bid, MAX_BID + 1) if rules.trumps_by == "auction" else range(0)
+def peg_names(rules: Rules) -> dict[int, str]:
+    """Return each number of points that one card can peg, with the name of the card, such as "Trump Five"."""
+    ranking, names = rules.ranking("S"), dict[int, dict[str, None]]()
+    for card, points in rules.counters("S").items() if rules.scoring == "pegging" else ():
+        suit = "Trump" if ranking.is_trump(card) else "Other"
+        names.setdefault(points, {})[f"{suit} {rank_name(ranking, card)}"] = None
+    return {points: " or ".join(names[points]) for points in sorted(names, reverse=True)}
 
 
 def immediate_points(rules: Rules) -> list[Point]:
     """Return every `Point` that can be scored during a hand, with its value. The side, 0, is only a placeholder."""
-    pegs = {peg_value(card, "S") for card in PACK if rules.scoring == "pegging"} - {0}
     return [
         *(Point("kick", 0, rank, points) for rank, points in rules.kick_points),
         *[Point("gift", 0)] * (rules.trumps_by == "turn-up"),
-        *(Point("peg", 0, points=points) for points in sorted(pegs)),
+        *(Point("peg", 0, points=points) for points in peg_names(rules)),
         Point("penalty", 0),
     ]

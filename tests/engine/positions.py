@@ -3,26 +3,27 @@
 import random
 
 import engine
+from engine.cards import PACK_WITH_JOKERS
 
 
-def deck(hands, then="", dealer=0, bottom=""):
+def deck(hands, then="", dealer=0, bottom="", pack=engine.PACK):
     """Return a deck that deals `hands`, which has a text for each seat, and then the cards in `then`."""
     seats = [hand.split() for hand in hands]
     from_eldest = seats[dealer + 1 :] + seats[: dealer + 1]
     top = [card for cards in zip(*from_eldest, strict=True) for card in cards] + then.split()
-    return top + [card for card in engine.PACK if card not in top + bottom.split()] + bottom.split()
+    return top + [card for card in pack if card not in top + bottom.split()] + bottom.split()
 
 
 def deal_hands(name, hands, then="", *, scores=None, dealer=0, bottom="", **house_rules):
     rules = engine.preset(name, players=len(hands), **house_rules)
-    return engine.new_game(rules, dealer, scores).deal(deck(hands, then, dealer, bottom))
+    return engine.new_game(rules, dealer, scores).deal(deck(hands, then, dealer, bottom, rules.pack))
 
 
 def apply_moves(game, moves):
     """Apply moves that are separated by commas. Bare cards, as in "AH 2C", are played in turn."""
     for move in moves.split(","):
         words = move.split()
-        for action in [f"play {card}" for card in words] if words[0] in engine.PACK else [" ".join(words)]:
+        for action in [f"play {card}" for card in words] if words[0] in PACK_WITH_JOKERS else [" ".join(words)]:
             game = game.apply(action)
     return game
 
@@ -35,8 +36,8 @@ def scored_awards(game):
     return [(award.kind, award.side, award.points) for award in game.view(None).awards]
 
 
-def shuffled_deck(seed):
-    return random.Random(seed).sample(engine.PACK, 52)
+def shuffled_deck(seed, pack=engine.PACK):
+    return random.Random(seed).sample(pack, len(pack))
 
 
 def every_preset_and_size():

@@ -45,6 +45,8 @@ def test_senseless_rules_are_refused_by_field(name, house_rules, field):
 def test_a_rule_that_does_not_apply_is_ignored():
     assert engine.preset("pitch", kick_points={"J": 1}) == engine.preset("pitch")
     assert engine.preset("nine-card-don", hang_jack=3) == engine.preset("nine-card-don")
+    assert engine.preset("pitch-ten", follow="or-trump", game_points=2) == engine.preset("pitch-ten")
+    assert engine.preset("phat", game_tie="non-dealer") == engine.preset("phat")
 
 
 def test_four_play_in_partnerships_unless_told_otherwise():
@@ -109,6 +111,10 @@ def test_a_game_cannot_be_changed():
         ({"format": "chess"}, "not an All Fours game record"),
         ({"version": 2}, "reads version 1, not 2"),
         ({"rules": {"jokers": 2}}, "^jokers: "),
+        ({"rules": {"jokers": True}}, "^jokers: this needs trumps to be named"),
+        ({"rules": {"players": 4, "hand_size": 13}}, "^hand_size: "),
+        ({"rules": {"trump_counters": {"Z": 1}}}, "^trump_counters: "),
+        ({"carried": 8}, "^carried: "),
         ({"scores": None}, "^scores: "),
         ({"hands": [7]}, "^hand 1: deck: "),
         ({"hands": [{"deck": " ".join(engine.PACK), "actions": ["beg", "beg"]}]}, "^hand 1, action 2: It is time"),
@@ -122,6 +128,14 @@ def test_a_damaged_record_says_where(change, message):
 def test_a_version_1_record_still_replays():
     game = engine.replay(json.loads(Path(__file__).with_name("record_v1.json").read_text()))
     assert (game.scores, game.winner) == ((7, 5), 0)
+
+
+def test_rules_stored_by_the_first_release_mean_the_same_and_are_stored_alike():
+    stored = json.loads(Path(__file__).with_name("record_v1.json").read_text())["rules"]
+    assert engine.Rules.from_dict(stored).as_dict() == stored
+    # That release stored no table of pegs.
+    don = {name: value for name, value in engine.preset("nine-card-don").as_dict().items() if name in stored}
+    assert engine.Rules.from_dict(don) == engine.preset("nine-card-don")
 
 
 def test_the_engine_needs_only_the_standard_library():

@@ -6,8 +6,8 @@ import pytest
 
 import engine
 import engine.bots
+from engine.counters import table_key
 from engine.scorepad import Count, Point, Scorepad
-from engine.scoring import peg_value
 from tests.engine.positions import every_preset_and_size, shuffled_deck
 
 
@@ -18,10 +18,13 @@ def entries_for(game):
         if award.kind in ("kick", "gift"):
             yield Point(award.kind, award.side, (award.card or " ")[0])
         elif award.kind == "peg":
-            values = filter(None, (peg_value(card, hand.trumps) for _, card in hand.tricks[-1].plays))
-            yield from (Point("peg", award.side, points=value) for value in values)
+            yield from (Point("peg", award.side, points=rules.counters(hand.trumps)[card]) for card in award.cards)
     if hand.taken is not None:
         taken = {award.kind.removeprefix("hang-"): award.side for award in hand.taken}
+        if rules.scoring == "counters":
+            taken = {
+                "counters": {table_key(rules.ranking(hand.trumps), award.card): award.side for award in hand.taken}
+            }
         bid = {"bidder": rules.side_of(hand.bid.seat), "bid": hand.bid.points} if hand.bid else {}
         yield Count(**taken, **bid, hung=any(award.kind == "hang-jack" for award in hand.taken))
 
@@ -38,7 +41,7 @@ def test_the_pad_keeps_the_same_score_as_the_table(name, players):
         while game.winner is None:
             assert (pad.scores, pad.games) == (game.scores, ())
             game = (
-                game.deal(shuffled_deck(rng.random()))
+                game.deal(shuffled_deck(rng.random(), game.rules.pack))
                 if game.to_act is None
                 else game.apply(bot.choose(game.view(game.to_act)))
             )

@@ -5,7 +5,6 @@ import pytest
 
 import engine
 import engine.bots
-from engine.actions import MAX_BID
 from engine.bots import coach
 from engine.bots.chances import chances
 from engine.scorepad import Count, Point, Scorepad, ThrownIn
@@ -15,7 +14,7 @@ NAMES = ["Ann", "Bo", "Cy", "Di"]
 
 
 def play_hand(game, rng, choose=None):
-    game = game.deal(rng.sample(engine.PACK, len(engine.PACK)))
+    game = game.deal(rng.sample(game.rules.pack, len(game.rules.pack)))
     while game.to_act is not None:
         game = game.apply(choose(game) if choose else rng.choice(game.legal_actions()))
     return game
@@ -38,7 +37,7 @@ def test_the_game_ends_after_its_hands_whatever_the_target_and_replays(name):
             leaders = [side for side, score in enumerate(game.scores) if score == max(game.scores)]
             assert game.winner == (leaders[0] if len(leaders) == 1 else None)
             assert game.events[-1].kind == ("game-won" if len(leaders) == 1 else "game-drawn")
-            assert min(game.scores) >= -3 * MAX_BID
+            assert min(game.scores) >= -3 * rules.max_bid
             assert sum(game.scores) <= 3 * points_in_hand(rules)
             assert engine.replay(json.loads(json.dumps(engine.record(game)))) == game
             with pytest.raises(engine.IllegalAction, match="over"):

@@ -52,8 +52,10 @@ def plan_schedule(format: str, options: Options, entries: int) -> Schedule:
 
 def hands_in_a_game(rules: engine.Rules) -> float:
     """Estimate a game's hands from its winner's points a hand. The weights were fitted to games between bots."""
-    if rules.scoring == "pegging":
-        return max(1, rules.target / 21)
+    if rules.scoring != "all-fours":
+        in_play = 1 if rules.robber else rules.hand_size * rules.players / len(rules.pack)
+        points = in_play * sum(rules.counters("S").values()) + rules.game_points * rules.has_game
+        return max(1, rules.target / (0.545 * points))
     kicks = sum(points for _, points in rules.kick_points)
     points = 2 + 0.6 * (rules.game_points - 1) + 0.6 * bool(rules.don) + 0.05 * kicks
     return max(1, rules.target / points)

@@ -30,7 +30,7 @@ HOUSE_RULE_LABELS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
     "gift_to": ("A gift goes to", {"beggar": "The beggar", "opponents": "Everyone but the dealer"}),
     "after_run": ("After a run", {"discard": "Discard down to six", "keep": "Play all the cards"}),
     "redeal_by": ("When the pack runs out", {"next": "The deal passes", "same": "The same dealer deals"}),
-    "min_bid": ("Lowest bid", {1: "One", 2: "Two"}),
+    "min_bid": ("Lowest bid", dict(enumerate(["One", "Two", "Three", "Four", "Five", "Six", "Seven"], 1))),
     "dealer_may_match": ("Dealer may match a bid", {"never": "Never", "four": "Only of four", "any": "Always"}),
     "stick_the_dealer": ("Dealer must bid if all pass", _YES_NO),
     "low_to": ("Low goes to", {"holder": "Whoever was dealt it", "capturer": "Whoever wins it"}),
@@ -39,6 +39,25 @@ HOUSE_RULE_LABELS: Mapping[str, tuple[str, dict[Any, str] | None]] = {
     "game_tie": ("A tie for Game goes to", {"nobody": "Nobody", "non-dealer": "The non-dealer"}),
     "don": ("The Don", _DON_WORDS),
 }
+
+
+def _wording(rules: engine.Rules) -> Mapping[str, tuple[str, dict[Any, str] | None]]:
+    """Return `HOUSE_RULE_LABELS`, in the terms that are used by the players of one game."""
+    labels = dict(HOUSE_RULE_LABELS)
+    if rules.carry_game:
+        labels["game_points"] = ("Points for the muck", None)
+    if rules.scoring == "counters":
+        labels["low_to"] = ("The Two of trumps goes to", {"holder": "Whoever held it", "capturer": "Whoever wins it"})
+    return labels
+
+
+def _makes_sense(rules: engine.Rules, rule: str, value: object) -> bool:
+    """Return whether a form should offer this value of a house rule for a game."""
+    if rule == "min_bid":
+        return value in rules.min_bid_choices
+    if value == "four":
+        return rules.max_bid == 4
+    return value != "high-after-run" or rules.trumps_by == "turn-up"
 
 
 def validate_rules(preset: str, house_rules: Mapping[str, Any]) -> engine.Rules:
@@ -61,7 +80,7 @@ def describe_house_rules(preset: str, rules: engine.Rules) -> list[str]:
     usual = engine.PRESETS[preset].rules
     lines = [
         f"{label}: {words[value].lower() if words else value}"
-        for name, (label, words) in HOUSE_RULE_LABELS.items()
+        for name, (label, words) in _wording(usual).items()
         if (value := getattr(rules, name)) != getattr(usual, name)
     ]
     if rules.kick_points != usual.kick_points:
@@ -88,7 +107,7 @@ class RulesForm(forms.Form):
             initial=self.name,
             help_text=f"{self.preset.summary} Usually played to {self.preset.rules.target}.",
         )
-        for rule, (label, words) in HOUSE_RULE_LABELS.items():
+        for rule, (label, words) in _wording(self.preset.rules).items():
             if rule in self.preset.house_rules:
                 self.fields[rule] = self._field(rule, label, words)
         if "kick_points" in self.preset.house_rules:
@@ -108,8 +127,7 @@ class RulesForm(forms.Form):
         initial = getattr(self.current, rule)
         if words is None:
             return _number(label, initial, 1)
-        turn_up = self.preset.rules.trumps_by == "turn-up"
-        values = {str(value): value for value in words if turn_up or value != "high-after-run"}
+        values = {str(value): value for value in words if value == initial or _makes_sense(self.current, rule, value)}
         choices = [(key, words[value]) for key, value in values.items()]
         return forms.TypedChoiceField(
             label=label, choices=choices, coerce=values.get, initial=str(initial), required=False

@@ -9,6 +9,7 @@ from typing import Any
 from core.short_names import shortest_names
 from engine import Rules, scorepad
 from engine.text.commentary import AWARD_TITLES
+from engine.text.words import game_title
 from tournaments.clubs.permissions import Actor
 from tournaments.hall import scorepads
 from tournaments.models import Match, Side
@@ -26,9 +27,13 @@ def serialize_rules(rules: Rules, match_rule: MatchRule, may_draw: bool) -> dict
         "hands": rules.hands,
         "counted": scorepad.counted_awards(rules),
         "values": scorepad.award_values(rules),
+        "counters": [counter._asdict() for counter in scorepad.counters_at_count(rules)],
+        "fewestCounters": scorepad.fewest_counters(rules),
+        "missingCounter": scorepad.MISSING_COUNTER_REFUSAL,
+        "carriesGame": rules.carry_game,
         "conditions": [condition._asdict() for condition in scorepad.count_conditions(rules)],
         "winningGift": scorepad.WINNING_GIFT_REFUSAL,
-        "titles": AWARD_TITLES,
+        "titles": AWARD_TITLES | {"game": game_title(rules)},
         "gamesToWin": match_rule.full_score if match_rule.is_race else None,
         "gamesToPlay": 1 if match_rule.is_hands else match_rule.length if match_rule.kind == "games" else None,
         "mayDraw": may_draw,

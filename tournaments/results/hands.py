@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from core.errors import Invalid
-from engine.actions import MAX_BID
 from engine.scoring import points_in_hand
 from tournaments.models import Competition
 from tournaments.pairing.match_rules import format_score, games_from_points, leader
@@ -37,5 +36,5 @@ def check_figures(
         raise Invalid(f"{impossible}: in {length}{with_extra} the sides score at most {most} between them.", "points")
     if min(points) < 0 and rules.trumps_by != "auction":
         raise Invalid(f"{impossible}: {competition.preset_title} has no bids, so nobody is set back.", "points")
-    if sum(each for each in points if each < 0) < -hands * MAX_BID:
-        raise Invalid(f"{impossible}: in {length}{with_extra} lost bids cost at most {hands * MAX_BID}.", "points")
+    if sum(each for each in points if each < 0) < -(most := hands * rules.max_bid):
+        raise Invalid(f"{impossible}: in {length}{with_extra} lost bids cost at most {most}.", "points")

@@ -18,7 +18,7 @@ from tournaments.results.match_score import format_score
 
 MATCH_RULES = [MatchRule("best-of", 3), MatchRule("race-to", 3), MatchRule("games", 2), MatchRule("timed")]
 MATCH_RULES += [MatchRule("hands", 2)]
-OPTIONS = CHOICES | dict.fromkeys(COUNTS, (1, 2, 5)) | {"kick_points": ({}, {"J": 2, "A": 1})}
+OPTIONS = CHOICES | dict.fromkeys(COUNTS, (1, 2, 5)) | {"min_bid": (1, 2), "kick_points": ({}, {"J": 2, "A": 1})}
 IN_BROWSER = """async (cases) => {
   const site = document.querySelector("script[src$='site.js']").src;
   const { blankPad, dashed, enter, isOver } = await import(new URL("../tournaments/hall/scorepad/rules.js", site));
@@ -59,9 +59,9 @@ def any_entry(rules, chance):
     if chance.random() < 0.3:
         return replace(chance.choice(scorepad.immediate_points(rules)), side=chance.choice(sides))
     taken = {name: chance.choice(sides) for name in scorepad.counted_awards(rules) if chance.random() < 0.8}
-    bid = (
-        {"bidder": chance.choice(sides), "bid": chance.choice(bids)} if (bids := scorepad.possible_bids(rules)) else {}
-    )
+    bid = {"bidder": chance.choice(sides), "bid": chance.choice(rules.bids)} if rules.bids else {}
+    if cards := scorepad.counters_at_count(rules):
+        taken["counters"] = {card.key: chance.choice(sides) for card in cards if chance.random() < 0.87}
     return Count(**taken, **bid, hung="jack" in scorepad.counted_awards(rules) and chance.random() < 0.3)
 
 
@@ -101,4 +101,4 @@ def test_the_browser_counts_and_refuses_as_the_engine_does(person):
     ):
         assert found == wanted, case[0]
     assert len(cases) > 100
-    assert len({each for outcomes in expected for each in outcomes if isinstance(each, str)}) == 6
+    assert len({each for outcomes in expected for each in outcomes if isinstance(each, str)}) == 7

@@ -76,15 +76,17 @@ def test_a_draw_that_four_could_not_have_is_refused(format, options, reason):
         plan_schedule(format, Options(**options), 4)
 
 
-@pytest.mark.parametrize("preset", ["seven-up", "don", "trinidad-tournament", "nine-card-don"])
+@pytest.mark.parametrize(
+    "preset", ["seven-up", "don", "trinidad-tournament", "nine-card-don", "irish-don", "phat", "pedro", "pitch-ten"]
+)
 def test_a_games_length_is_near_what_bots_take(preset):
     rules, rng, bot = engine.preset(preset, players=4), random.Random(1), engine.bots.create("easy", seed=1)
-    pack, hands = [rank + suit for rank in "23456789TJQKA" for suit in "CDHS"], 0
+    pack, hands = rules.pack, 0
     for _ in range(12):
         game = engine.new_game(rules)
         while game.winner is None:
             if game.to_act is None:
-                game, hands = game.deal(rng.sample(pack, 52)), hands + 1
+                game, hands = game.deal(rng.sample(pack, len(pack))), hands + 1
             else:
                 game = game.apply(bot.choose(game.view(game.to_act)))
     assert hands_in_a_game(rules) == pytest.approx(hands / 12, rel=0.25)

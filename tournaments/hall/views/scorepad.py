@@ -72,12 +72,22 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 def counting_context(rules: Rules) -> dict[str, Any]:
     """Return the context of the forms that count a hand, and that score a point during one."""
+    awards, counters = scorepad.counted_awards(rules), scorepad.counters_at_count(rules)
     return {
-        "awards": scorepad.counted_awards(rules),
-        "bids": scorepad.possible_bids(rules),
+        "awards": awards,
+        "counters": counters,
+        "has_count": bool(awards or counters or rules.hands),
+        "has_muck": rules.carry_game,
+        "bids": rules.bids,
         "can_throw_in": scorepad.can_throw_in(rules),
-        "points": [(RANK_NAMES.get(point.rank, ""), point) for point in scorepad.immediate_points(rules)],
+        "points": [(_name_point(rules, point), point) for point in scorepad.immediate_points(rules)],
     }
+
+
+def _name_point(rules: Rules, point: scorepad.Point) -> str:
+    if point.kind == "peg":
+        return scorepad.peg_names(rules)[point.points]
+    return f"{point.kind.capitalize()} {RANK_NAMES.get(point.rank, '')}".strip()
 
 
 def render_cacheable(template: str, context: dict[str, Any]) -> HttpResponse:

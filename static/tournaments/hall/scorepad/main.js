@@ -2,6 +2,7 @@
 
 import { byId, remember } from "../../../core/dom.js";
 import { RequestFailed, request } from "../../../core/requests.js";
+import { listenToCount } from "./count.js";
 import { cachePage, guardReload } from "./offline.js";
 import { applyQueue, countAnyway, discard, queueItem, receive, withoutSubmission } from "./queue.js";
 import { enter, Impossible, inWords, isMark } from "./rules.js";
@@ -44,6 +45,11 @@ function updateRecord(update = (same) => same) {
   if (!wasAsking && !byId("problem").hidden) scrollTo(0, 0);
 }
 
+function refuse(reason) {
+  status.mistake = `Not counted. ${reason}`;
+  updateRecord();
+}
+
 /** Validates a tap and queues it to be sent. Returns false if it is impossible, or the user cancels it. */
 function tap(action) {
   const { lines, pad } = applyQueue(rules, record);
@@ -52,8 +58,7 @@ function tap(action) {
     if (isMark(action)) enter(rules, pad, action);
   } catch (error) {
     if (!(error instanceof Impossible)) throw error;
-    status.mistake = `Not counted. ${error.message}`;
-    updateRecord();
+    refuse(error.message);
     return false;
   }
   const followsAnother = last && last.phone !== phone && !action.submit && !action.pairs;
@@ -130,15 +135,7 @@ document.querySelector("main").addEventListener(
   { capture: true },
 );
 
-byId("count")?.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const given = [...new FormData(event.target)].filter(([, value]) => value !== "");
-  if (!given.length && !confirm("Nobody scored in this hand?")) return;
-  const count = Object.fromEntries(given.map(([name, value]) => [name, name === "hung" || Number(value)]));
-  if (tap({ count })) event.target.reset();
-});
-
-byId("throw-in")?.addEventListener("click", () => tap({ thrown_in: true }) && byId("count").reset());
+if (byId("count")) listenToCount(rules, tap, refuse);
 
 byId("points")?.addEventListener("click", (event) => {
   const { kind, side, rank, points } = event.target.dataset;

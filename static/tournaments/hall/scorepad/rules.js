@@ -5,7 +5,7 @@
 export class Impossible extends Error {}
 
 export function blankPad(rules) {
-  return { scores: Array(rules.sides).fill(0), games: [], added: [], hands: 0 };
+  return { scores: Array(rules.sides).fill(0), games: [], added: [], hands: 0, carried: 0 };
 }
 
 const MARKS = ["point", "count", "thrown_in", "won", "hung"];
@@ -14,9 +14,12 @@ export const isMark = (tap) => MARKS.some((name) => tap[name] !== undefined);
 /** Returns the pad after a new mark, or throws `Impossible`. */
 export function enter(rules, pad, mark) {
   if (isOver(rules, pad)) throw new Impossible("The match is over.");
-  const isGiven = (name) => mark.count[name] !== undefined && mark.count[name] !== false;
+  const given = { ...mark.count, ...mark.count?.counters };
+  const isGiven = (name) => given[name] !== undefined && given[name] !== false;
   for (const { when, needs, reason } of mark.count ? rules.conditions : [])
     if (!isGiven(needs) && (!when.length || when.some(isGiven))) throw new Impossible(reason);
+  if (mark.count && Object.keys(mark.count.counters ?? {}).length < rules.fewestCounters)
+    throw new Impossible(rules.missingCounter);
   const next = add(rules, pad, mark);
   if (mark.point?.kind === "gift" && next.games.length > pad.games.length) throw new Impossible(rules.winningGift);
   return next;
@@ -27,7 +30,7 @@ export function add(rules, pad, mark) {
   if (mark.won !== undefined) return { ...blankPad(rules), games: [...pad.games, { winner: mark.won }] };
   const scores = [...pad.scores];
   const added = [];
-  for (const award of awardsOf(rules, mark)) {
+  for (const award of awardsOf(rules, mark, pad)) {
     scores[award.side] += award.points;
     added.push(award);
     if (scores[award.side] >= rules.target)
@@ -38,18 +41,30 @@ export function add(rules, pad, mark) {
   const most = Math.max(...scores);
   const winner = scores.indexOf(most) === scores.lastIndexOf(most) ? scores.indexOf(most) : null;
   const isPlayedOut = rules.hands && hands >= rules.hands && (rules.mayDraw || winner !== null);
-  return isPlayedOut ? { ...blankPad(rules), games: [{ scores, winner }], added } : { ...pad, scores, added, hands };
+  if (isPlayedOut) return { ...blankPad(rules), games: [{ scores, winner }], added };
+  return { ...pad, scores, added, hands, carried: isTiedMuck(rules, mark) ? gameValue(rules, pad) : 0 };
 }
 
-/** Returns a mark's awards in the order that they are counted. The bidder's points, or set back, come first. */
-function awardsOf(rules, { point, count }) {
+const isTiedMuck = (rules, { count }) => Boolean(rules.carriesGame && count) && count.game === undefined;
+
+/** Returns what Game is worth in the hand in play, with any points that tied mucks have added to it. */
+export const gameValue = (rules, pad) => rules.values.game[1] + pad.carried;
+
+const countersTaken = (rules, { counters }) =>
+  counters ? rules.counters.filter(({ key }) => key in counters).map((card) => ({ ...card, side: counters[card.key] })) : [];
+
+/**
+ * Returns a mark's awards in the order that they are counted. The bidder's points, or set back, come first.
+ * Without the `pad` that the mark follows, a muck's points are not known, and are null.
+ */
+function awardsOf(rules, { point, count }, pad = null) {
   if (!count) return point ? [point] : [];
-  const awards = rules.counted
-    .filter((name) => count[name] !== undefined)
-    .map((name) => {
-      const [kind, points] = rules.values[name === "jack" && count.hung ? "hung" : name];
-      return { kind, side: count[name], points };
-    });
+  const awards = countersTaken(rules, count).map(({ side, points }) => ({ kind: "counter", side, points }));
+  for (const name of rules.counted.filter((each) => count[each] !== undefined)) {
+    const [kind, points] = rules.values[name === "jack" && count.hung ? "hung" : name];
+    const isMuck = kind === "game" && rules.carriesGame;
+    awards.push({ kind, side: count[name], points: isMuck ? pad && gameValue(rules, pad) : points });
+  }
   if (count.bidder === undefined) return awards;
   const own = awards.filter(({ side }) => side === count.bidder);
   const isMade = own.reduce((total, { points }) => total + points, 0) >= count.bid;
@@ -78,11 +93,26 @@ export function inWords(rules, names, mark, awards = awardsOf(rules, mark)) {
   if (mark.thrown_in) return "Thrown in";
   if (mark.won !== undefined) return `Game to ${names[mark.won]}`;
   if (mark.hung !== undefined) return `Hang jack by ${names[mark.hung]}`;
+  if (isTiedMuck(rules, mark)) return "The muck was tied, and is carried";
   const taken = new Map(mark.count?.bidder === undefined ? [] : [[mark.count.bidder, [`bid ${mark.count.bid}`]]]);
-  for (const { kind, side, points } of awards)
-    taken.set(side, [...(taken.get(side) ?? []), `${rules.titles[kind]} ${points < 0 ? "" : "+"}${figure(points)}`]);
-  return [...taken].map(([side, words]) => `${names[side]}: ${words.join(", ")}`).join("; ") || "No score";
+  const say = (side, words) => taken.set(side, [...(taken.get(side) ?? []), words]);
+  const counted = new Map();
+  for (const { kind, side, points } of awards) {
+    if (kind === "counter") counted.set(side, (counted.get(side) ?? 0) + points);
+    else say(side, points === null ? rules.titles[kind] : `${rules.titles[kind]} ${signed(points)}`);
+  }
+  for (const [side, points] of counted) say(side, signed(points));
+  const scored = [...taken].map(([side, words]) => `${names[side]}: ${words.join(", ")}`).join("; ");
+  if (mark.count?.counters) return `${scored}. ${whoTookWhat(names, countersTaken(rules, mark.count))}`;
+  return scored || (mark.count && !rules.counted.length ? "Finished" : "No score");
 }
+
+function whoTookWhat(names, cards) {
+  const titlesOf = (taker) => cards.filter(({ side }) => side === taker).map(({ title }) => title);
+  return names.flatMap((name, side) => (titlesOf(side).length ? `${name} took ${titlesOf(side).join(", ")}` : [])).join("; ");
+}
+
+const signed = (points) => (points < 0 ? figure(points) : `+${points}`);
 
 export const figure = (number) => String(number).replace("-", "−");
 
