@@ -1,4 +1,4 @@
-"""Plays a game of All Fours against a site's own bot: ALLFOURS_TOKEN=... python bot.py http://127.0.0.1:8000"""
+"""Plays a game against a site's own bots: ALLFOURS_TOKEN=... python bot.py http://127.0.0.1:8000 [PRESET]"""
 
 import json
 import os
@@ -11,10 +11,12 @@ from websockets.sync.client import ClientConnection, connect
 
 
 def choose(table: dict[str, Any]) -> str:
-    """Return one of the legal actions: the first call on offer, or else the highest card. Improve on this."""
+    """Return one of the legal actions: its longest suit as trumps, the highest card, or the first. Improve on this."""
     legal: list[str] = table["you"]["legal"]
-    plays = [action for action in legal if action.startswith("play ")]  # such as "play TH", the Ten of Hearts
-    return max(plays, key=lambda play: "23456789TJQKA".index(play[-2])) if plays else legal[0]
+    if table["phase"] == "name-trumps":  # The actions are such as "trumps H".
+        return max(legal, key=lambda call: sum(card[1] == call[-1] for card in table["you"]["cards"]))
+    plays = [action for action in legal if action.startswith("play ")]  # such as "play TH", or "play X1" for a Joker
+    return max(plays, key=lambda play: "23456789TXJQKA".index(play[-2])) if plays else legal[0]
 
 
 def play(socket: ClientConnection) -> str:
@@ -41,9 +43,10 @@ def play(socket: ClientConnection) -> str:
             answered = table["move"]
 
 
-def main(site: str, token: str) -> None:
+def main(site: str, token: str, preset: str | None = None) -> None:
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    body = json.dumps({"preset": "all-fours", "seats": ["me", "easy"]}).encode()
+    seats = ["me", "easy", "easy", "easy"] if preset else ["me", "easy"]  # Every game can be played by four.
+    body = json.dumps({"preset": preset or "all-fours", "seats": seats}).encode()
     with urlopen(Request(f"{site}/api/v1/tables", body, headers), timeout=30) as response:
         table = json.load(response)
     print(f"Watch at {table['url']}", flush=True)
@@ -52,4 +55,4 @@ def main(site: str, token: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1].rstrip("/"), os.environ["ALLFOURS_TOKEN"])
+    main(sys.argv[1].rstrip("/"), os.environ["ALLFOURS_TOKEN"], *sys.argv[2:3])

@@ -44,8 +44,8 @@ def _play(row: Game, rng: random.Random) -> tuple[engine.Game, list[Move]]:
     while game.winner is None:
         move = Move(game=row, number=len(moves) + 1, seat=game.to_act)
         if move.seat is None:
-            deck = rng.sample(engine.PACK, len(engine.PACK))
-            game = engine.new_game(game.rules, game.dealer, game.scores, game.hands_played).deal(deck)
+            deck = rng.sample(game.rules.pack, len(game.rules.pack))
+            game = game.without_hands().deal(deck)
             move.text, move.made_by = " ".join(deck), Controller.SITE
         else:
             action = bots[rng.random() < _SKILLS[move.seat]].choose(game.view(move.seat))

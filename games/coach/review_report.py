@@ -37,6 +37,8 @@ class Lesson(NamedTuple):
 
     mistake: coach.Mistake
     view: engine.View
+    #: The player's cards, with any off card and Joker among the trumps.
+    held: Sequence[engine.Card]
     played: str
     better: str
     #: The score in words, with the player's own side first.
@@ -82,6 +84,7 @@ def build_report(game: Game, findings: coach.Review, names: Sequence[str], own_s
         return Lesson(
             mistake,
             view,
+            held=view.ranking.sort(view.cards),
             played=describe_action(view, engine.Action(mistake.played)),
             better=describe_action(view, engine.Action(mistake.better)),
             score=_describe_score(view, side),

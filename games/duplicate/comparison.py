@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import engine
 from engine.cards import SUIT_NAMES
+from engine.hand import Trick
 from games.duplicate import coach
 from games.duplicate.matchpoints import Line, score_of
 from games.duplicate.standings import Standing
@@ -39,8 +40,10 @@ class Playing(NamedTuple):
     calls: list[Step]
     trumps: str
     discards: list[Step]
-    #: Each trick's cards, by seat.
-    tricks: list[list[Step]]
+    #: In a game with a draw, each seat and how many trumps it kept.
+    kept: list[tuple[str, int]]
+    #: Each trick's cards, by seat. A seat that was passed over has None.
+    tricks: list[list[Step | None]]
 
 
 def seat_names(deal: Deal) -> Sequence[str]:
@@ -73,6 +76,13 @@ def lay_out(
         def step(seat: int, verb: str, card: str, **marks: bool) -> Step:
             return Step(names[seat], card, f"{verb} {card}" == departing, **marks)
 
+        def by_seat(trick: Trick) -> list[Step | None]:
+            leader, winner = trick.plays[0].seat, trick.winner
+            steps = {
+                seat: step(seat, "play", card, led=seat == leader, won=seat == winner) for seat, card in trick.plays
+            }
+            return [steps.get(seat) for seat in range(len(names))]
+
         hand, is_own = final.hand, game is not None and game == own_game
         return Playing(
             name,
@@ -80,16 +90,11 @@ def lay_out(
             game,
             is_own,
             is_same_as_own=not is_own and made == own_actions,
-            calls=[Step(names[seat], str(call), at == departure) for at, (seat, call) in enumerate(hand.calls)],
+            calls=[Step(names[seat], _in_words(call), at == departure) for at, (seat, call) in enumerate(hand.calls)],
             trumps=SUIT_NAMES[hand.trumps] if hand.trumps else "",
             discards=[step(seat, "discard", card) for seat, card in hand.discards],
-            tricks=[
-                [
-                    step(seat, "play", card, led=seat == plays[0].seat, won=seat == winner)
-                    for seat, card in sorted(plays)
-                ]
-                for plays, winner in hand.tricks
-            ],
+            kept=list(zip(names, hand.draw.kept, strict=True)) if hand.draw else [],
+            tricks=list(map(by_seat, hand.tricks)),
         )
 
     playings = [
@@ -100,6 +105,10 @@ def lay_out(
     if deal.coach_actions and side < len(deal.coach_actions):
         playings.insert(int(own_game is not None), describe("The coach", None, None, deal.coach_actions[side]))
     return playings
+
+
+def _in_words(call: engine.Action) -> str:
+    return f"names {SUIT_NAMES[call.suit]}" if call.verb == "trumps" else str(call)
 
 
 def _sort_discards(actions: Iterable[str]) -> list[str]:

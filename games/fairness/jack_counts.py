@@ -19,7 +19,7 @@ from games.play import sql
 
 #: The title and the explanation of each measure.
 MEASURES = {
-    "dealt": ("Jacks dealt", "Any Jack, in anybody’s first cards."),
+    "dealt": ("Jacks dealt", "Any Jack, in anybody’s first cards, unless the whole pack is dealt."),
     "dealer": ("Jacks dealt to the dealer", "Any Jack, in the dealer’s own first cards."),
     "kicked": ("Jacks kicked", "The first card turned up is a Jack. The odds are 1 in 13."),
     "trump": ("Jack of trumps dealt", "Somebody’s first cards have the Jack of the suit that is first turned up."),
@@ -29,7 +29,7 @@ MIN_HANDS = 100
 #: A normal variable is within this many standard deviations of its mean 99 times in 100.
 _DEVIATIONS = 2.576
 _GAMES_PER_SWEEP = 200
-_CARDS, _JACKS = len(engine.PACK), 4
+_JACKS = 4
 
 
 class Observation(NamedTuple):
@@ -59,20 +59,21 @@ class Comparison(NamedTuple):
 
 def observe(rules: engine.Rules, deck: Sequence[Card]) -> Iterator[Observation]:
     """Yield what one deck shows of each measure. Only the first deal counts, since any run is the players' choice."""
-    dealt = deck[: rules.players * rules.hand_size]
-    yield _jacks_among("dealt", dealt)
-    yield _jacks_among("dealer", dealt[rules.players - 1 :: rules.players])
+    dealt, pack = deck[: rules.players * rules.hand_size], len(deck)
+    if len(dealt) < pack:
+        yield _jacks_among("dealt", dealt, pack)
+    yield _jacks_among("dealer", dealt[rules.players - 1 :: rules.players], pack)
     if rules.trumps_by == "turn-up":
         kicked = deck[len(dealt)]
-        yield _jacks_among("kicked", [kicked])
-        chance = (1 - _JACKS / _CARDS) * len(dealt) / (_CARDS - 1)
+        yield _jacks_among("kicked", [kicked], pack)
+        chance = (1 - _JACKS / pack) * len(dealt) / (pack - 1)
         yield Observation("trump", f"J{kicked[1]}" in dealt, chance, chance * (1 - chance))
 
 
-def _jacks_among(measure: str, cards: Sequence[Card]) -> Observation:
-    """Count the Jacks among some cards. Their number has a hypergeometric distribution."""
-    share, size = _JACKS / _CARDS, len(cards)
-    variance = size * share * (1 - share) * (_CARDS - size) / (_CARDS - 1)
+def _jacks_among(measure: str, cards: Sequence[Card], pack: int) -> Observation:
+    """Count the Jacks among some cards from a pack of this size. Their number has a hypergeometric distribution."""
+    share, size = _JACKS / pack, len(cards)
+    variance = size * share * (1 - share) * (pack - size) / (pack - 1)
     return Observation(measure, sum(card[0] == "J" for card in cards), size * share, variance)
 
 

@@ -62,10 +62,7 @@ def reveal_hand(game: Game, number: int) -> list[dict[str, Any]]:
     hand_frames: list[dict[str, Any]] = []
     for step in replay_moves(game, moves):
         if step.hand == number:
-            assert step.after.hand is not None
-            frame = frames.serialize_game(step.after, names)
-            frame |= {"events": _describe_step(step, names), "held": step.after.hand.held}
-            frame["discards"] = [play._asdict() for play in step.after.hand.discards]
+            frame = reveal_position(step.after, names, step.move.made_by == Controller.CLOCK)
             if mistake := mistakes.get(len(hand_frames)):
                 better = describe_action(step.after.view(mistake.seat), engine.Action(mistake.better))
                 frame["advice"] = {"action": mistake.better, "text": f"Coach: {names[mistake.seat]} should {better}"}
@@ -76,6 +73,16 @@ def reveal_hand(game: Game, number: int) -> list[dict[str, Any]]:
     if not hand_frames:
         raise NotFound("The game had no such hand.")
     return hand_frames
+
+
+def reveal_position(game: engine.Game, names: Sequence[str], by_clock: bool = False) -> dict[str, Any]:
+    """Return a replay's frame, which adds every seat's cards and discards to what a spectator sees."""
+    assert game.hand is not None
+    return frames.serialize_game(game, names) | {
+        "events": narration.describe_last_move(game, names, by_clock),
+        "held": game.hand.held,
+        "discards": [play._asdict() for play in game.hand.discards],
+    }
 
 
 def reveal_deal(game: Game, number: int) -> dict[str, Any]:

@@ -3,11 +3,11 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-import engine
 from games.forms import GuestForm
 from games.matchmaking.challenges import Terms
 from games.play.participants import Person
 from tournaments.competitions.forms.clock_field import ClockField
+from tournaments.competitions.game_choices import game_choices
 from tournaments.models import Player
 from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 
@@ -15,10 +15,7 @@ from tournaments.pairing.clocks import DEFAULT_CLOCK, Clock
 class ChallengeForm(forms.Form):
     def __init__(self, data: QueryDict | None, opponent: Player, **options: Any) -> None:
         super().__init__(data, **options)
-        games = [
-            (name, preset.title if 2 in preset.players else f"{preset.title}, with bots as partners")
-            for name, preset in engine.PRESETS.items()
-        ]
+        games = game_choices(lambda game: game.title if 2 in game.players else f"{game.title}, with bots as partners")
         self.fields["preset"] = forms.ChoiceField(label="Game", choices=games)
         self.fields["clock"] = ClockField(Clock() if opponent.bot else DEFAULT_CLOCK)
         if not opponent.bot:
@@ -32,5 +29,5 @@ class ChallengeForm(forms.Form):
 class SeekForm(GuestForm):
     def __init__(self, data: QueryDict | None, person: Person, **options: Any) -> None:
         super().__init__(data, person, required=not person.guest_name, **options)
-        games = [(name, f"{preset.title}, for {preset.rules.players}") for name, preset in engine.PRESETS.items()]
+        games = game_choices(lambda game: f"{game.title}, for {game.rules.players}")
         self.fields["preset"] = forms.ChoiceField(label="Game", choices=games)

@@ -9,9 +9,10 @@ from games.play import clocks
 from games.play.table_state import TableState
 
 _THINKING_SECONDS = (0.7, 1.2)
+#: A face-down discard has nothing to show, so it is quick.
 _DISCARD_SECONDS = 0.3
 #: How long a page takes to animate each kind of event.
-_ANIMATION_SECONDS = {"trick-won": 1.2, "dealt": 0.9, "kicked": 0.8}
+_ANIMATION_SECONDS = {"trick-won": 1.2, "dealt": 0.9, "kicked": 0.8, "drew": 5.5, "passed-over": 0.5}
 #: A hand's count is shown for this long, unless everyone seated asks for the next deal.
 _PLAYERS_COUNT_SECONDS = 20
 _SPECTATORS_COUNT_SECONDS = 7
@@ -44,5 +45,5 @@ def next_step_delay(state: TableState) -> float | None:
         if len(people) > 1:
             return _PLAYERS_COUNT_SECONDS * settings.PACE
         return _LONE_PLAYER_COUNT_SECONDS * settings.PACE if table.match_id and table.clock else None
-    thinking = _DISCARD_SECONDS if hand.phase == "discard" else random.uniform(*_THINKING_SECONDS)
+    thinking = _DISCARD_SECONDS if hand.phase == "discard" and not hand.draw else random.uniform(*_THINKING_SECONDS)
     return thinking * settings.PACE + animation_seconds(state)

@@ -27,7 +27,7 @@ def show_lobby(request: HttpRequest) -> HttpResponse:
         "may_host": person.may_host,
         "is_full": not capacity.has_room_for_casual(),
         "clubs": joined_clubs(person.user) if person.user else [],
-        "presets": engine.PRESETS,
+        "regions": engine.presets_by_region(),
         "own": own[len(to_continue) :],
         "to_join": lobby.describe_tables(person, lobby.joinable_tables(person)),
         "to_watch": lobby.describe_tables(person, lobby.watchable_tables(person)),

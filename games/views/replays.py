@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 import engine
+from games.counter_games import build_card_guide
 from games.duplicate import secrecy
 from games.duplicate.scores import deal_number
 from games.history import records, replays
@@ -25,6 +26,7 @@ def replay(request: HttpRequest, code: str, number: int) -> HttpResponse:
         "other_games": game.table.games.exclude(finished_at=None).exclude(pk=game.pk),
         "deal": game.table.deal_set_id and deal_number(game.table, number),
         "link": absolute_url(request, game.get_absolute_url()),
+        "card_guide": build_card_guide(engine.Rules.from_dict(game.start["rules"])),
         "pace": settings.PACE,
     }
     return render(request, "games/replay.html", context)

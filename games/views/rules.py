@@ -16,7 +16,7 @@ from tournaments.competitions.setup import open_competition
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    context = {"presets": engine.PRESETS, "may_host": participants.from_request(request).may_host}
+    context = {"regions": engine.presets_by_region(), "may_host": participants.from_request(request).may_host}
     return render(request, "games/rules_index.html", context)
 
 

@@ -8,6 +8,7 @@ import engine
 from core.errors import Conflict, Invalid
 from core.forms import post_data, refusals_as_form_errors
 from engine.text.commentary import side_name
+from games.counter_games import build_card_guide
 from games.forms import FlagForm, RefereeForm
 from games.live import chat
 from games.models import Table
@@ -29,11 +30,13 @@ def show_table(request: HttpRequest, code: str) -> HttpResponse:
     person = participants.from_request(request)
     table = get_visible_table(person, code)
     access = get_access(person.user, table.club) if table.club else None
+    rules = engine.Rules.from_dict(table.position["rules"])
     context = {
         "table": table,
         "competition": table.match.stage.competition if table.match else None,
         "preset": engine.PRESETS[table.preset],
-        "house_rules": describe_house_rules(table.preset, engine.Rules.from_dict(table.position["rules"])),
+        "house_rules": describe_house_rules(table.preset, rules),
+        "card_guide": build_card_guide(rules),
         "link": absolute_url(request, table.get_absolute_url()),
         "may_sit": access is None or access.has(Power.PLAY),
         "is_known": bool(person.user or person.linked),

@@ -109,9 +109,10 @@ class Person:
         if control and "held" in control:
             (self.touch if control["picking"] else self.play)(control["held"])
         elif control and "next" not in control:
-            self.page.locator(
+            button = self.page.locator(
                 f'[data-action="{control["action"]}"]' if "action" in control else "[data-settle]"
-            ).click()
+            )
+            (button.tap if self.phone else button.click)()
         return bool(control)
 
 

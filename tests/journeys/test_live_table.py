@@ -21,7 +21,11 @@ def player(chromium, site):
     assert ann.faults == []
 
 
-@pytest.mark.parametrize("preset", engine.PRESETS)
+#: `test_counter_games.py` plays the games that deal thirteen cards or have a draw.
+OTHER_PRESETS = [name for name, game in engine.PRESETS.items() if game.rules.hand_size < 13 and not game.rules.robber]
+
+
+@pytest.mark.parametrize("preset", OTHER_PRESETS)
 def test_a_hand_of_each_preset_on_a_phone(player, preset):
     player.page.goto(submit(player, "/lobby/", "/play/now/", preset=preset))
     log = player.page.locator("#log")

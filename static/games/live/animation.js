@@ -5,6 +5,7 @@ import { drawCard } from "../cards.js";
 import { scoresImmediately } from "../table/count.js";
 import { gatherTrick, seatBox } from "../table/felt.js";
 import { fly, isMotionOff, pause, turnOver } from "../table/motion.js";
+import { trumpOrder } from "../table/trump_cards.js";
 import { sound } from "./sound.js";
 
 const DEAL_MS = 600;
@@ -33,6 +34,8 @@ export async function animateEvents(frame, before, draw) {
       draw(scene, { message: event.text });
       await turnOver(document.querySelector(".turned > :last-child"), byId("trick").getBoundingClientRect());
       if (isMotionOff()) await pause(600);
+    } else if (event.kind === "drew") {
+      await makeDraw(scene, frame, event, draw);
     } else if (event.kind === "trick-won") {
       await gather(scene, frame, draw);
     } else if (scoresImmediately(event)) {
@@ -43,11 +46,15 @@ export async function animateEvents(frame, before, draw) {
       const shown = flash(html("p", { class: "points" }, points, ` ${event.text}`), readingTime);
       // Wait for the points to be read, because the count is about to cover them.
       if (frame.count) await shown;
-    } else if (event.kind === "jack-won") {
+    } else if (isAnnounced(event)) {
       flash(html("p", { class: "points" }, event.text), 2200);
     }
   }
 }
+
+/** Return whether an event would pass unnoticed unless it were written across the felt. */
+const isAnnounced = ({ kind, card }) =>
+  ["jack-won", "counters-taken", "passed-over"].includes(kind) || (kind === "discarded" && Boolean(card));
 
 /** Return the position before the frame's first event, which the animations then advance. */
 function rewind(frame, before) {
@@ -57,6 +64,11 @@ function rewind(frame, before) {
     side.games = before.sides[index].games;
   });
   for (const { award } of all("scored")) scene.sides[award.side].score -= award.points;
+  scene.muck = before.muck;
+  if (all("drew").length > 0) {
+    Object.assign(scene, { draw: null, taken: null, seats: before.seats });
+    if (scene.you) Object.assign(scene.you, { cards: before.you?.cards ?? [], to_discard: 0 });
+  }
   if (all("dealt").length + all("kicked").length === 0) return scene;
 
   scene.turned.length -= all("kicked").length;
@@ -87,6 +99,17 @@ async function deal(scene, { dealer, cards_each: each, text }, own, draw) {
   }
   await Promise.all(flights);
   for (const seat of scene.seats) seat.cards += each;
+}
+
+/** Show a draw in three steps: the hand as dealt with its trumps first, then the trumps alone, then the new cards. */
+async function makeDraw(scene, frame, { text }, draw) {
+  draw(scene, { message: `${frame.events.find((event) => event.kind === "trumps-made").text}.` });
+  await pause(1500);
+  if (scene.you) scene.you.cards = scene.you.cards.filter((card) => trumpOrder(frame.trumps).includes(card));
+  draw(scene, { message: "Everyone keeps only trumps, and draws." });
+  await pause(1300);
+  sound("dealt");
+  flash(html("p", { class: "points" }, text), 4000);
 }
 
 async function gather(scene, frame, draw) {

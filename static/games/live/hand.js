@@ -1,13 +1,15 @@
 // Draws the viewer's cards and calls. The server says which are legal, so there are no game rules here.
 
 import { byId, capital, fill, html, plural } from "../../core/dom.js";
-import { cardName, drawCard, inHandOrder } from "../cards.js";
+import { cardName, drawSuit, SUITS } from "../cards.js";
 import { speak } from "../table/log.js";
 import { arriveFrom } from "../table/motion.js";
-import { currentPicks, pick, settle } from "./discards.js";
+import { describeCard, drawMarkedCard, guide, sortHand } from "../table/trump_cards.js";
+import { currentPicks, pick, picksDue, settle } from "./discards.js";
 
 const CALLS = { take: "Take it", leave: "Leave it", give: "Give a point", run: "Run the cards" };
 const DOUBLE_TAP_MS = 700;
+const MAX_CALLS_IN_A_ROW = 5;
 const narrow = matchMedia("(max-width: 599.98px), (max-height: 479.98px)");
 const NO_SEAT = { cards: [], legal: [], why_not: {}, to_discard: 0 };
 
@@ -25,31 +27,37 @@ export function drawHand(frame, callbacks, message) {
   you = frame.you ?? NO_SEAT;
   table = callbacks;
   const { picks, settled } = currentPicks(you);
-  fill(byId("calls"), you.to_discard ? discardButton(picks, settled) : callButtons());
+  const calls = you.legal.filter((action) => !/^(play|discard) /.test(action));
+  fill(byId("calls"), picksDue(you) ? discardButton(picks, settled) : calls.map(callButton));
+  byId("calls").classList.toggle("many", calls.length > MAX_CALLS_IN_A_ROW);
   byId("call-help").textContent = (you.legal.length && you.help) || "";
-  drawCards(picks, settled);
+  drawCards(frame, picks, settled);
 
   const lifted = byId("hand").querySelector(".lifted")?.dataset.held;
   if (message) showPrompt(message);
-  else if (you.to_discard && !settled) showPrompt(`Pick ${plural(you.to_discard, "card")} to discard.`, true);
+  else if (picksDue(you) && !settled) showPrompt(`Pick ${plural(you.to_discard, "card")} to discard.`, true);
   else if (lifted) promptToPlay(lifted);
-  else if (you.legal.length && !you.to_discard) showPrompt(`Your turn: ${frame.task}.`, true);
+  else if (you.legal.length && !picksDue(you)) showPrompt(`Your turn: ${describeTask(frame)}.`, true);
   else if (frame.to_act === null || frame.to_act === you.seat) showPrompt("");
+  else if (frame.draw?.out.includes(you.seat)) showPrompt("You have no trumps, so you sit out this hand.");
   else showPrompt(`${frame.seats[frame.to_act].name} to ${frame.task}…`);
 }
 
-const promptToPlay = (card) => showPrompt(`Tap again to play the ${cardName(card)}.`, true);
+const describeTask = ({ task }) => (you.to_discard ? `discard ${plural(you.to_discard, "card")}, face up` : task);
 
-function callButtons() {
-  return you.legal
-    .filter((action) => !action.startsWith("play "))
-    .map((call) => {
-      const label = CALLS[call] ?? capital(call);
-      const names = { "aria-label": label, "aria-description": you.means[call] };
-      const help = you.means[call] && html("small", {}, you.means[call]);
-      const click = () => table.act(call);
-      return html("button", { class: "primary", "data-action": call, ...names, click }, label, help);
-    });
+/** Return what a tap on a card does, outside the picking of face-down discards. */
+const verb = () => (you.to_discard ? "discard" : "play");
+
+const promptToPlay = (card) => showPrompt(`Tap again to ${verb()} the ${cardName(card)}.`, true);
+
+function callButton(call) {
+  const suit = call.match(/^trumps (.)$/)?.[1];
+  const label = SUITS[suit] ?? CALLS[call] ?? capital(call);
+  const names = { "aria-label": label, "aria-description": you.means[call] };
+  const help = you.means[call] && html("small", {}, you.means[call]);
+  const look = suit ? `suit-call suit-${suit}` : "primary";
+  const click = () => table.act(call);
+  return html("button", { class: look, "data-action": call, ...names, click }, suit && drawSuit(suit), label, help);
 }
 
 let settledAt = 0;
@@ -68,13 +76,16 @@ function discardButton(picks, settled) {
   return html("button", { class: "primary", "data-settle": true, disabled: missing > 0, click: press }, label);
 }
 
-function drawCards(picks, settled) {
+function drawCards({ trumps, draw }, picks, settled) {
   const hand = byId("hand");
-  const cards = inHandOrder(you.cards);
+  const cards = sortHand(you.cards, trumps);
   for (const button of [...hand.children]) {
     if (!cards.includes(button.dataset.held)) button.remove();
   }
-  const rows = Math.ceil(cards.length / (narrow.matches ? 7 : 12)) || 1;
+  // No card is tapped before a draw, so the hand closes up into one row and leaves room for the bids.
+  const closedUp = Boolean(guide?.draw) && !draw;
+  const rows = Math.ceil(cards.length / (narrow.matches && !closedUp ? 7 : 13)) || 1;
+  hand.classList.toggle("closed-up", closedUp);
   const columns = Math.ceil(cards.length / rows) || 1;
   hand.style.setProperty("--columns", columns);
 
@@ -82,20 +93,22 @@ function drawCards(picks, settled) {
   cards.forEach((card, index) => {
     let button = hand.querySelector(`[data-held="${card}"]`);
     if (!button) {
-      button = html("button", { "data-held": card, tabindex: -1, click: chooseCard }, drawCard(card));
-      hand.insertBefore(button, hand.children[index] ?? null);
+      button = html("button", { "data-held": card, tabindex: -1, click: chooseCard });
       dealt.push(button);
     }
-    const playable = you.legal.includes(`play ${card}`);
-    const pickable = you.to_discard > 0 && !settled;
-    button.style.setProperty("--fan", rows === 1 ? index - (columns - 1) / 2 : 0);
+    if (button !== hand.children[index]) hand.insertBefore(button, hand.children[index] ?? null);
+    const description = describeCard(card, trumps);
+    if (button.ariaLabel !== description) button.replaceChildren(drawMarkedCard(card, trumps));
+    const playable = !picksDue(you) && you.legal.includes(`${verb()} ${card}`);
+    const pickable = picksDue(you) > 0 && !settled;
+    button.style.setProperty("--fan", rows === 1 ? (index - (columns - 1) / 2) * Math.min(1, 7 / columns) : 0);
     button.classList.toggle("playable", playable);
     button.classList.toggle("pickable", pickable);
     button.classList.toggle("barred", card in you.why_not);
     if (!playable) button.classList.remove("lifted");
     button.ariaDisabled = !(playable || pickable);
-    button.ariaPressed = you.to_discard ? picks.includes(card) : null;
-    button.ariaLabel = cardName(card);
+    button.ariaPressed = picksDue(you) ? picks.includes(card) : null;
+    button.ariaLabel = description;
     button.title = you.why_not[card] ?? "";
   });
   if (hand.firstChild && !hand.querySelector("[tabindex='0']")) hand.firstChild.tabIndex = 0;
@@ -117,7 +130,7 @@ function chooseCard(event) {
     button.classList.add("lifted");
     promptToPlay(card);
   } else {
-    table.act(`play ${card}`, button.getBoundingClientRect());
+    table.act(`${verb()} ${card}`, button.getBoundingClientRect());
   }
 }
 

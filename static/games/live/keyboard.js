@@ -1,11 +1,13 @@
 // Lets the viewer play by keyboard. The letter keys can be turned off, because speech input can trigger them.
 
-import { byId } from "../../core/dom.js";
-import { cardName, inHandOrder, SUITS } from "../cards.js";
+import { byId, plural } from "../../core/dom.js";
+import { cardName, SUITS } from "../cards.js";
 import { gameLength } from "../table/felt.js";
 import { speak } from "../table/log.js";
 import { closePanel, openPanel } from "../table/panel.js";
 import { isEnabled } from "../table/preferences.js";
+import { describeCard, sortHand } from "../table/trump_cards.js";
+import { toggleWhatScores } from "../table/what_scores.js";
 import { askForHint } from "./hint.js";
 import { toggleLastTrick } from "./last_trick.js";
 
@@ -58,27 +60,42 @@ function goToRank(rank) {
 
 function speakPosition() {
   const name = (seat) => frame.seats[seat].name;
+  const describeDraw = ({ out }, seat, kept) =>
+    out.includes(seat) ? `${name(seat)} has no trumps left` : `${name(seat)} kept ${plural(kept, "trump")}`;
   const parts = [
     `${frame.sides.map((side) => `${side.name} ${side.score}`).join(", ")}, playing ${gameLength(frame)}`,
     frame.trumps && `${SUITS[frame.trumps]} are trumps`,
     !frame.trumps && frame.turned.length && `The ${cardName(frame.turned.at(-1))} is turned up`,
     frame.dealer !== null && `${name(frame.dealer)} dealt`,
     frame.bid && `${name(frame.bid.seat)} bid ${frame.bid.points}`,
-    ...frame.trick.map(({ seat, card }) => `${name(seat)} played the ${cardName(card)}`),
+    frame.muck && `The muck is worth ${frame.muck}`,
+    frame.taken && `In this hand, ${frame.sides.map((side, at) => `${side.name} have ${frame.taken[at]}`).join(", ")}`,
+    ...(frame.draw?.kept.map((kept, seat) => describeDraw(frame.draw, seat, kept)) ?? []),
+    ...frame.trick.map(({ seat, card }) => `${name(seat)} played the ${describeCard(card, frame.trumps)}`),
     frame.to_act !== null && `${name(frame.to_act)} to ${frame.task}`,
-    frame.you?.cards.length && describeOwnCards(frame.you),
+    frame.you?.cards.length && describeOwnCards(frame),
   ];
   speak(`${parts.filter(Boolean).join(". ")}.`);
 }
 
-export const describeOwnCards = (you) => `You hold ${inHandOrder(you.cards).map(cardName).join(", ")}`;
+export function describeOwnCards({ you, trumps }) {
+  const names = sortHand(you.cards, trumps).map((card) => describeCard(card, trumps));
+  return `You hold ${names.join("; ") || "no cards"}`;
+}
+
+function readWhatScores() {
+  toggleWhatScores();
+  const box = byId("what-scores");
+  const parts = [...box.querySelectorAll("h2, .card, p")].map((part) => part.ariaLabel ?? part.textContent);
+  if (!box.hidden) speak(parts.join(". "));
+}
 
 function openChat() {
   openPanel("chat");
   byId("chat-form").elements.text.focus();
 }
 
-const LETTERS = { H: askForHint, L: toggleLastTrick, S: speakPosition, C: openChat };
+const LETTERS = { H: askForHint, L: toggleLastTrick, S: speakPosition, C: openChat, W: readWhatScores };
 
 document.addEventListener("pointerdown", () => {
   byKeyboard = false;
@@ -99,7 +116,7 @@ document.addEventListener("keydown", (event) => {
   const letters = !isEnabled("no-letter-keys");
   if (event.key in STEPS) step(STEPS[event.key]);
   else if (key in LETTERS && letters) LETTERS[key]();
-  else if (/^[2-9TJQKA]$/.test(key) && letters) goToRank(key);
+  else if (/^[2-9TJQKAX]$/.test(key) && letters) goToRank(key);
   // A key that is held down must not play a second card.
   else if (!(event.repeat && key === "ENTER")) return;
   event.preventDefault();

@@ -1,9 +1,9 @@
 // Shows the last trick on request or, before a hand's first trick is over, the count of the previous hand.
 
 import { byId, classes, fill, html } from "../../core/dom.js";
-import { drawCard } from "../cards.js";
 import { describeCountLine, drawCount } from "../table/count.js";
 import { speak } from "../table/log.js";
+import { drawMarkedCard } from "../table/trump_cards.js";
 
 const button = byId("look-back");
 const box = byId("looked-back");
@@ -22,7 +22,7 @@ export function drawLastTrick(frame) {
   button.hidden = !(trick || lastCount?.length);
   const name = (seat) => frame.seats[seat].name;
   const drawPlay = ({ seat, card }) =>
-    html("li", { class: classes(seat === trick.winner && "winning") }, drawCard(card), frame.seats[seat].short_name);
+    html("li", { class: classes(seat === trick.winner && "winning") }, drawMarkedCard(card, frame.trumps), frame.seats[seat].short_name);
   if (trick) {
     fill(box, html("ol", { class: "plays" }, trick.plays.map(drawPlay)), html("p", {}, `Won by ${name(trick.winner)}`));
     const cards = [...box.querySelectorAll(".card")].map(

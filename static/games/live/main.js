@@ -23,6 +23,8 @@ import { sound } from "./sound.js";
 
 /** Animations are skipped while more frames than this are waiting. */
 const MAX_BACKLOG = 4;
+/** After events of these kinds, a screen reader reads out the viewer's cards. */
+const NEW_CARDS = ["dealt", "drew"];
 
 const title = document.title;
 const backlog = [];
@@ -106,7 +108,7 @@ async function show(frame) {
   if (frame.revision !== before?.revision) {
     log(frame.events);
     for (const event of frame.events) speak(event.text);
-    if (frame.you && frame.events.some((event) => event.kind === "dealt")) speak(describeOwnCards(frame.you));
+    if (frame.you && frame.events.some((event) => NEW_CARDS.includes(event.kind))) speak(describeOwnCards(frame));
     if (frame.move - 1 === before?.move && backlog.length <= MAX_BACKLOG) await animateEvents(frame, before, draw);
   }
   if (pending && (pending.move !== frame.move || !frame.you?.legal.includes(pending.action))) pending = null;

@@ -1,7 +1,7 @@
 // Draws the overlay that covers the felt between hands: the seats to fill, the count, or the game's result.
 
 import { byId, classes, fill, html, signed } from "../../core/dom.js";
-import { drawCount, keepScoreTogether } from "../table/count.js";
+import { drawCount, drawSums, keepScoreTogether } from "../table/count.js";
 import { drawPresence, ownSide } from "../table/felt.js";
 import { room } from "../table/room.js";
 
@@ -91,6 +91,7 @@ function drawResult(frame) {
   return [
     html("h2", { class: classes(frame.winner !== null && ownSide(frame) === frame.winner && "triumph") }, heading),
     frame.count && drawCount(frame.count, frame),
+    drawSums(frame),
     !over && html("p", { class: "help" }, `${frame.outcome}.`),
     frame.note ? html("p", {}, html("strong", {}, frame.note)) : null,
     frame.ratings && drawRatings(frame.ratings, frame),

@@ -1,9 +1,10 @@
 // Checks a replayed hand against its hash, and against what this browser saw of it. No verdict comes from the server.
 import { byId, fill, html } from "../../core/dom.js";
 import { findSeenDeal } from "../table/seen_deals.js";
+import { guide, trumpOrder } from "../table/trump_cards.js";
 import { sha256 } from "./sha256.js";
 
-const CARD = /^[2-9TJQKA][CDHS]$/;
+const PACK = [..."CDHS"].flatMap((suit) => [..."23456789TJQKA"].map((rank) => rank + suit)).concat(guide?.jokers ?? []);
 const MARKS = { passed: ["✓", "Passed"], failed: ["✕", "Failed"], unknown: ["–", "Not checked"] };
 
 const sameCards = (some, others) => [...some].sort().join() === [...others].sort().join();
@@ -56,9 +57,10 @@ function compareWithSeen(seen, hash, dealt) {
  */
 function dealAgain(deck, steps) {
   const stock = deck.split(" ");
-  if (stock.length !== 52 || new Set(stock).size !== 52 || !stock.every((card) => CARD.test(card))) return null;
+  if (!sameCards(stock, PACK)) return null;
   const received = steps[0].seats.map(() => []);
   const played = steps[0].seats.map(() => []);
+  let putAside = steps[0].seats.map(() => []);
   const turned = [];
   for (const step of steps) {
     let justDealt = false;
@@ -74,13 +76,29 @@ function dealAgain(deck, steps) {
         justDealt = false;
       } else if (event.kind === "called" && event.action === "take") {
         received[event.seat].push(...turned);
+      } else if (event.kind === "drew") {
+        putAside = drawAgain(event, step, received, stock);
       } else if (event.kind === "played") {
         played[event.seat].push(event.card);
       }
     }
     const thrown = (seat) => step.discards.filter((discard) => discard.seat === seat).map(({ card }) => card);
-    const agrees = (cards, seat) => sameCards(cards, [...step.held[seat], ...played[seat], ...thrown(seat)]);
+    const agrees = (cards, seat) =>
+      sameCards(cards, [...step.held[seat], ...played[seat], ...thrown(seat), ...putAside[seat]]);
     if (step.turned.join() !== turned.join() || !received.every(agrees)) return null;
   }
   return { received, turned };
+}
+
+/** Add the cards that each seat drew from the stock to those that it `received`, and return what each put aside. */
+function drawAgain({ robber, held }, { dealer, trumps }, received, stock) {
+  const isTrump = (card) => trumpOrder(trumps).includes(card);
+  const aside = received.map((cards) => cards.filter((card) => !isTrump(card)));
+  const lacks = (seat) => Math.max(0, held[seat] - received[seat].length + aside[seat].length);
+  const fromEldest = received.map((_, step) => (dealer + 1 + step) % received.length);
+  for (const seat of fromEldest) if (seat !== robber) received[seat].push(...stock.splice(0, lacks(seat)));
+  received[robber].push(...stock.filter(isTrump));
+  received[robber].push(...stock.filter((card) => !isTrump(card)).slice(0, lacks(robber)));
+  // A seat that is still short takes back its own cards, in the order dealt.
+  return aside.map((cards, seat) => cards.slice(lacks(seat)));
 }

@@ -1,13 +1,13 @@
 // Steps through a finished game with every hand face up. The URL's fragment names the move, as #hand.step.
 import { request } from "../../core/requests.js";
-import { drawCard, inHandOrder } from "../cards.js";
 import "../table/preferences.js";
 import { byId, classes, fill, html } from "../../core/dom.js";
-import { drawCount, keepScoreTogether, scoresImmediately } from "../table/count.js";
+import { drawCount, drawSums, keepScoreTogether, scoresImmediately } from "../table/count.js";
 import { drawScores, drawSeats, drawTrick, drawTrumps } from "../table/felt.js";
 import { log, spellOutCards } from "../table/log.js";
 import { openPanel } from "../table/panel.js";
 import { room } from "../table/room.js";
+import { drawMarkedCard, sortHand } from "../table/trump_cards.js";
 import { drawDealCheck } from "./deal_check.js";
 
 const HANDS = byId("hand-number").length;
@@ -32,7 +32,7 @@ function splitIntoSteps(frame) {
   const move = { ...frame, trick: won ? frame.last_trick.plays : frame.trick, taker: won && frame.last_trick.winner };
   if (!frame.count && !frame.over) return [move];
   const isOfTheCount = (event) =>
-    ["scored", "hand-ended", "game-won", "game-drawn"].includes(event.kind) && !scoresImmediately(event);
+    ["scored", "carried", "hand-ended", "game-won", "game-drawn"].includes(event.kind) && !scoresImmediately(event);
   const counted = frame.events.filter(isOfTheCount);
   const sides = structuredClone(frame.sides);
   for (const { award } of counted) if (award) sides[award.side].score -= award.points;
@@ -77,7 +77,8 @@ function draw(steps) {
   byId("connection").textContent = "";
   byId("overlay").hidden = !room.classList.toggle("at-rest", Boolean(frame.ended));
   const heading = frame.over ? keepScoreTogether(frame.outcome) : "The count";
-  fill(byId("overlay-body"), frame.ended && [html("h2", {}, heading), frame.count && drawCount(frame.count, frame)]);
+  const count = frame.count && [drawCount(frame.count, frame), drawSums(frame)];
+  fill(byId("overlay-body"), frame.ended && [html("h2", {}, heading), count]);
   drawScores(frame);
   drawSeats(frame);
   drawTrumps(frame);
@@ -108,10 +109,11 @@ function sentence(text, kind = "") {
 function drawOpenHand(frame, seat) {
   const discards = frame.discards.filter((discard) => discard.seat === seat).map((discard) => discard.card);
   const advised = frame.advice?.action.split(" ")[1];
-  const held = inHandOrder(frame.held[seat]).map((card) =>
-    html("span", { class: classes(card === advised && "hinted") }, drawCard(card)),
+  const drawFace = (card) => drawMarkedCard(card, frame.trumps);
+  const held = sortHand(frame.held[seat], frame.trumps).map((card) =>
+    html("span", { class: classes(card === advised && "hinted") }, drawFace(card)),
   );
-  const thrown = discards.map((card) => html("span", { class: "discarded", title: "Discarded" }, drawCard(card)));
+  const thrown = discards.map((card) => html("span", { class: "discarded", title: "Discarded" }, drawFace(card)));
   const divider = thrown.length > 0 && html("i", { class: "visually-hidden" }, "Discarded:");
   const cards = html("span", { class: "cards" }, held, divider, thrown);
   return html(

@@ -1,9 +1,11 @@
 // Draws what everyone at the table can see: the score, the seats, trumps and the trick.
 
 import { byId, capital, classes, fill, html, plural } from "../../core/dom.js";
-import { drawCard, drawSuit, SUITS } from "../cards.js";
+import { drawCard, drawLabel, drawSuit, SUITS } from "../cards.js";
 import { arriveFrom, leaveFor, slideFrom } from "./motion.js";
 import { room } from "./room.js";
+import { drawMarkedCard, guide } from "./trump_cards.js";
+import { drawWhatScores } from "./what_scores.js";
 
 const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: ["bottom", "left", "top", "right"] };
 const MAX_CARD_BACKS = 8;
@@ -34,18 +36,28 @@ export function gameLength({ target, hand, hands, deal }) {
   return hand > hands ? "extra hand" : `hand ${hand} of ${hands}`;
 }
 
+export const figure = (score) => String(score).replace("-", "−");
+
+/** Say what a side has taken in this hand, in a game whose counters are not added until the count. */
+function describeTaken({ taken, bid, seats, count }, side) {
+  if (!taken || count) return null;
+  return seats[bid.seat].side === side ? `has ${taken[side]} of ${bid.points}` : `has ${taken[side]}`;
+}
+
 export function drawScores(frame) {
   const sides = frame.sides.map((side, index) => {
     const games = "match" in room.dataset && !frame.hands && html("small", {}, plural(side.games, "game"));
+    const taken = describeTaken(frame, index);
     return html(
       "p",
       { class: classes("score", index === ownSide(frame) && "ours"), title: side.name },
-      html("span", {}, shortName(frame, index), games),
-      html("b", {}, String(side.score).replace("-", "−")),
+      html("span", {}, shortName(frame, index), games, taken && html("small", { class: "taken" }, taken)),
+      html("b", {}, figure(side.score)),
     );
   });
+  const muck = frame.muck && html("b", { class: "muck" }, `muck ${frame.muck}`);
   byId("scores").classList.toggle("crowded", sides.length > 2);
-  fill(byId("scores"), sides, html("small", {}, gameLength(frame)));
+  fill(byId("scores"), sides, html("small", {}, gameLength(frame), muck));
 }
 
 /** Draw the dot that shows whether a person has the table open. `connected` is null until the server reports it. */
@@ -67,7 +79,7 @@ function nameThatFits(place, seat, seats) {
 }
 
 export function drawSeats(frame, connected = null) {
-  const calling = !frame.last_trick && frame.trick.length === 0;
+  const calling = !frame.last_trick && frame.trick.length === 0 && !frame.draw;
   const seats = frame.seats.map((seat, number) => {
     const place = placeOf(frame, number);
     const said = frame.bid?.seat === number ? `bid ${frame.bid.points}` : calling && seat.said;
@@ -89,22 +101,34 @@ export function drawSeats(frame, connected = null) {
         absent && html("span", { class: "absent" }, absent),
         frame.dealer === number && html("span", { class: "dealer" }, "Dealer"),
         said && html("span", { class: "said" }, capital(said)),
-        seat.tricks > 0 && html("span", {}, plural(seat.tricks, "trick")),
+        frame.draw ? drawKept(frame.draw, number) : seat.tricks > 0 && html("span", {}, plural(seat.tricks, "trick")),
       ),
     );
   });
   fill(byId("seats"), seats);
 }
 
+/** Draw what the draw showed of a seat. It stands in place of the seat's tricks, which score nothing in such games. */
+function drawKept({ kept, out }, seat) {
+  if (out.includes(seat)) return html("span", { class: "absent" }, "No trumps");
+  return html("span", { class: "kept" }, `Kept ${kept[seat]}`, html("i", { class: "visually-hidden" }, " in trumps"));
+}
+
 export function drawTrumps(frame) {
   const suit = frame.trumps;
   const spokenSuit = html("span", { class: "visually-hidden" }, ` are ${SUITS[suit]}`);
+  const named = suit && html("span", {}, drawSuit(suit), " Trumps", spokenSuit);
+  const label = { class: `named suit-${suit}` };
+  const opener = { ...label, "aria-controls": "what-scores", "aria-expanded": String(!byId("what-scores").hidden) };
   fill(
     byId("trumps"),
     frame.turned.length > 0 && html("span", { class: "turned" }, frame.turned.slice(-3).map(drawCard)),
-    suit && html("span", { class: `named suit-${suit}` }, drawSuit(suit), " Trumps", spokenSuit),
+    suit && (guide ? html("button", opener, named, html("small", {}, "What scores")) : html("span", label, named)),
     !suit && frame.turned.length > 0 && "Turned up",
   );
+  const thrown = frame.draw?.discards.map(({ card }) => drawLabel(card)) ?? [];
+  fill(byId("thrown"), thrown.length > 0 && [html("b", {}, "Discarded"), thrown]);
+  drawWhatScores(frame);
 }
 
 /** Draw the trick. Cards already there stay put, and a new card travels from its seat, or from `origin` if given. */
@@ -114,11 +138,15 @@ export function drawTrick(frame, { winner, origin } = {}) {
     if (!frame.trick.some((play) => play.card === element.dataset.played)) element.remove();
   }
   for (const { seat, card } of frame.trick) {
+    const face = drawMarkedCard(card, frame.trumps);
     let element = trick.querySelector(`[data-played="${card}"]`);
     if (!element) {
-      element = trick.appendChild(html("div", { class: placeOf(frame, seat), "data-played": card }, drawCard(card)));
+      element = trick.appendChild(html("div", { class: placeOf(frame, seat), "data-played": card }, face));
       if (origin) slideFrom(element, origin);
       else arriveFrom(element, seatBox(frame, seat));
+    } else {
+      // A lead that makes trumps is drawn before the server says so, and gains its mark afterwards.
+      fill(element, face);
     }
     element.classList.toggle("winning", seat === winner);
   }

@@ -19,11 +19,11 @@ def counts():
     return {count.measure: (count.hands, count.seen) for count in JackCount.objects.all()}
 
 
-@pytest.mark.parametrize("preset", ["all-fours", "trinidad", "nine-card-don"])
+@pytest.mark.parametrize("preset", ["all-fours", "trinidad", "phat", "pitch-ten"])
 def test_the_counts_agree_with_the_engines_deal_and_the_odds_with_many_shuffles(preset):
     rules, chance, seen, odds = engine.preset(preset), random.Random(1), {}, {}
     for number in range(4000):
-        deck = chance.sample(engine.PACK, 52)
+        deck = chance.sample(rules.pack, len(rules.pack))
         observed = {each.measure: each for each in jack_counts.observe(rules, deck)}
         for measure, each in observed.items():
             seen.setdefault(measure, []).append(each.seen)
@@ -32,6 +32,8 @@ def test_the_counts_agree_with_the_engines_deal_and_the_odds_with_many_shuffles(
             hand = engine.new_game(rules, number % rules.players).deal(deck).hand
             jacks = [[card for card in cards if card[0] == "J"] for cards in hand.held]
             truth = {"dealt": sum(map(len, jacks)), "dealer": len(jacks[hand.dealer])}
+            if not hand.stock:
+                del truth["dealt"]
             for kicked in hand.turned:
                 truth |= {"kicked": kicked[0] == "J", "trump": any(f"J{kicked[1]}" in cards for cards in jacks)}
             assert {measure: each.seen for measure, each in observed.items()} == truth

@@ -1,5 +1,6 @@
 """Tests of making moves, of what frames reveal, of pacing, and of playing a match at a table."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -56,7 +57,7 @@ class TestMoves:
 
 @pytest.mark.parametrize("name", engine.PRESETS)
 def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, name):
-    sent, rules = [], engine.preset(name, target=30 if name == "nine-card-don" else 5)
+    sent, rules = [], engine.preset(name, target=30 if engine.preset(name).scoring == "pegging" else 5)
     divert_broadcasts(monkeypatch, lambda message: sent.append((message, current_state(Table.objects.get()))))
     table = host_casual_table(cast.owner, ["open", "easy", "club"][: rules.players - 1], name, rules)
     sit(table, cast.member, 1)
@@ -65,7 +66,8 @@ def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, n
     for message, state in sent:
         hand = state.game.hand
         for user, seat in ((cast.owner, 0), (cast.member, 1), (cast.outsider, None)):
-            named = cards_in(frames.render_frame(message, Person(user)))
+            # When trumps are named, everyone is told which card has joined them, but not who holds it.
+            named = cards_in(re.sub(r"are trumps, with the ..", "", frames.render_frame(message, Person(user))))
             if hand is None:
                 assert not named
                 continue

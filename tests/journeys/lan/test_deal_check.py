@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import engine
 from games.fairness.deck_hashes import hash_deck
-from games.play import frames, narration
+from games.history import replays
 from tests.journeys.accessibility import accessibility_faults
 
 pytestmark = pytest.mark.slow
@@ -95,9 +95,7 @@ def assert_the_browser_agrees_with_python(page):
         game, steps = engine.new_game(engine.preset(preset), 1).deal(deck), []
         names = list("ABCD")[: game.rules.players]
         while True:
-            discards = [play._asdict() for play in game.hand.discards]
-            extra = {"events": narration.describe_last_move(game, names), "held": game.hand.held, "discards": discards}
-            steps.append(frames.serialize_game(game, names) | extra)
+            steps.append(replays.reveal_position(game, names))
             if game.to_act is None:
                 break
             game = game.apply(calls.pop(0) if calls else game.legal_actions()[0])

@@ -6,11 +6,12 @@ from django import forms
 from django.http import QueryDict
 from django.utils import timezone
 
+import engine
 from tournaments.competitions.duplicate import FEWEST_TO_MEET, USUAL_DEALS
 from tournaments.competitions.forms.fields import number_field
 from tournaments.competitions.forms.questions import Question
 from tournaments.competitions.forms.settings import AmendmentForm, closing_time_field
-from tournaments.competitions.other_game import GameForm
+from tournaments.competitions.house_rules import RulesForm
 from tournaments.competitions.setup import CompetitionSettings, Kind
 from tournaments.models import Competition
 from tournaments.pairing.formats import MAX_DEALS, Options
@@ -28,6 +29,17 @@ _ASKED = (
 _MORE = (Question("description"), Question("cap"), Question("clock", _ENTRIES), Question("house_rules"))
 
 
+class DealRulesForm(RulesForm):
+    """Chooses a duplicate's game. Each deal is one hand, so there is no target."""
+
+    is_for_deals = True
+
+    def __init__(self, data: QueryDict | None, preset: str = "", rules: engine.Rules | None = None) -> None:
+        super().__init__(data, preset, rules)
+        self.fields["preset"].help_text = self.preset.summary
+        del self.fields["target"]
+
+
 class DuplicateForm(AmendmentForm):
     """`competition` is unsaved for a new event."""
 
@@ -43,7 +55,9 @@ class DuplicateForm(AmendmentForm):
         widget=forms.RadioSelect,
         help_text="In a game that needs partners, a player who enters alone has a bot as partner.",
     )
-    deals = number_field("Deals", "Each takes a minute or two.", most=MAX_DEALS, required=True)
+    deals = number_field(
+        "Deals", "Each takes a minute or two, or about five with thirteen cards.", most=MAX_DEALS, required=True
+    )
     cap = number_field("Most entries", "Further entries go on a waiting list.", least=2)
 
     def __init__(self, data: QueryDict | None, competition: Competition) -> None:
@@ -54,13 +68,13 @@ class DuplicateForm(AmendmentForm):
         initial = {"against": options.against or "bots", "deals": options.deals or USUAL_DEALS, "cap": options.cap}
         self.initial = {**self.initial, **initial, "entry_kind": competition.entry_kind or Kind.PLAYER}
         if competition.pk:
-            self.rules = GameForm.for_competition(data, competition)
+            self.rules = DealRulesForm(data, competition.preset, competition.game_rules)
             # The game is in a separate form. This hidden field adds it to the fingerprint that detects a stale page.
             stored = (competition.preset, competition.rules)
             self.fields["stored_rules"] = forms.Field(initial=stored, required=False, widget=forms.HiddenInput)
         else:
             last = competition.club.competitions.exclude(preset="other").first()
-            self.rules = GameForm(data, last.preset if last else "")
+            self.rules = DealRulesForm(data, last.preset if last else "")
             next_week = timezone.localtime(timezone=competition.zone) + timedelta(days=7)
             self.initial["closes_at"] = next_week.replace(hour=21, minute=0, second=0, microsecond=0, tzinfo=None)
 

@@ -13,6 +13,7 @@ from tournaments.clubs.permissions import Access, Power, open_club
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.competitions import setup
 from tournaments.competitions.forecast import describe_event
+from tournaments.competitions.forms.duplicate import DealRulesForm
 from tournaments.competitions.forms.occasions import OCCASIONS
 from tournaments.competitions.forms.settings import CompetitionForm
 from tournaments.competitions.other_game import GameForm
@@ -26,7 +27,8 @@ _STAND_INS = {"name": "An event", "other-game_name": "A game", "starts_at": "", 
 
 def house_rules(request: HttpRequest) -> HttpResponse:
     """Render the house-rule fields of a preset, for a form in which the preset has just been changed."""
-    rules = GameForm(None, request.GET.get("preset", ""))
+    form_class = DealRulesForm if request.GET.get("for") == "deals" else GameForm
+    rules = form_class(None, request.GET.get("preset", ""))
     return render(request, "tournaments/competitions/preset_rules.html", {"rules": rules})
 
 
