@@ -9,6 +9,7 @@ from django.http import QueryDict
 import engine
 from core.errors import Invalid
 from engine.rules import COUNTS
+from tournaments.competitions.game_choices import game_choices
 
 MAX_POINTS = 999
 _KICK_RANKS = {"A": "an Ace", "6": "a Six", "J": "a Jack"}
@@ -103,7 +104,7 @@ class RulesForm(forms.Form):
         self.current = rules if rules and self.name == preset else self.preset.rules
         self.fields["preset"] = forms.ChoiceField(
             label="Game",
-            choices=[(key, listed.title) for key, listed in engine.PRESETS.items()],
+            choices=game_choices(),
             initial=self.name,
             help_text=f"{self.preset.summary} Usually played to {self.preset.rules.target}.",
         )
