@@ -48,7 +48,16 @@ def submit(person, page, action=None, **fields):
 
 
 def run_out_of_time(site, url):
-    _call_in_site(site, _expire_turn, url.rstrip("/").rsplit("/", 1)[1])
+    _call_in_site(site, _expire_turn, _code_in(url))
+
+
+def redeal(site, url, cards, dealer):
+    """Start a table's game again, with this deck and this dealer."""
+    _call_in_site(site, _redeal, _code_in(url), cards, dealer)
+
+
+def _code_in(url):
+    return url.rstrip("/").rsplit("/", 1)[1]
 
 
 def _call_in_site(site, function, *arguments):
@@ -98,13 +107,13 @@ def _expire_turn(code):
     assert Table.objects.filter(code=code).exclude(deadline=None).update(deadline=timezone.now())
 
 
-def _redeal(code, deck):
+def _redeal(code, deck, dealer=0):
     from games.models import Move, Table
     from games.play import saving
     from games.play.table_state import lock_table
 
     with lock_table(Table.objects.get(code=code).pk) as state:
-        table, start = state.table, engine.new_game(state.game.rules, dealer=0)
+        table, start = state.table, engine.new_game(state.game.rules, dealer)
         table.game.start = engine.record(start)
         table.game.save()
         table.game.moves.all().delete()
