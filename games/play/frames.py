@@ -12,9 +12,10 @@ from pydantic_core import to_json
 
 import engine
 from core.short_names import shortest_names
-from engine.actions import PLAY
+from engine.actions import DISCARD, PLAY
 from engine.text.commentary import side_name
-from engine.text.prompts import PHASE_PROMPTS, bidding_advice, describe_call
+from engine.text.prompts import PHASE_PROMPTS, describe_call, turn_advice
+from games import counter_games
 from games.duplicate.scores import deal_number
 from games.history import rating_summary
 from games.lessons import guide
@@ -90,7 +91,7 @@ def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
     lead_makes_trumps = view.phase == "play" and not view.trumps
     short_names = _shortest_names(tuple(names))
     said = {call.seat: str(call.action) for call in view.calls}
-    return {
+    frame = {
         "seats": [
             {
                 "name": name,
@@ -120,6 +121,7 @@ def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
         "count": [line._asdict() for line in engine.count_lines(view, names)] if over else None,
         "outcome": engine.explain(game.events[-1], view, names) if over else None,
     }
+    return frame | counter_games.frame_fields(view) if rules.robber or rules.carry_game else frame
 
 
 def _shared_part(state: TableState) -> dict[str, Any]:
@@ -173,17 +175,18 @@ def _seat_status(state: TableState, seat: Seat) -> dict[str, Any]:
 def _private_part(state: TableState, seat: Seat) -> dict[str, Any]:
     view = state.game.view(seat.number)
     legal = view.legal if state.is_running and state.to_act == seat else ()
-    barred = [card for card in view.cards if legal and view.phase == "play" and PLAY[card] not in legal]
     discarding = view.phase == "discard" and state.in_game
+    actions = DISCARD if discarding else PLAY
+    offered = view.cards if legal and (discarding or view.phase == "play") else ()
     return {
         "seat": seat.number,
         "cards": list(view.cards),
         "discards": list(view.discards),
-        "to_discard": len(view.cards) - view.rules.hand_size if discarding else 0,
+        "to_discard": view.to_discard if discarding else 0,
         "legal": [str(action) for action in legal],
-        "why_not": {card: state.game.why_not(PLAY[card]) for card in barred},
+        "why_not": {card: state.game.why_not(actions[card]) for card in offered if actions[card] not in legal},
         "means": {str(call): words for call in legal if (words := describe_call(call, view))},
-        "help": bidding_advice(view) if legal else None,
+        "help": turn_advice(view) if legal else None,
         "may": _allowed_controls(state, seat),
         "resigning": next((each.number for each in state.side_of(seat) if each.resigning), None),
         "warning": _time_out_warning(state, seat),
