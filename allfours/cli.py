@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from allfours import environment
+from core import service_errors
 
 WEB_SERVERS = ("serve", "web")
 
@@ -24,9 +25,6 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except Exception as error:
-        # Imported only now, because most commands would otherwise pay for loading every driver.
-        from core import service_errors
-
         if service := service_errors.failed_service(error):
             sys.exit(
                 f"{service_errors.describe_failure(service)}, so the command stopped: {' '.join(str(error).split())}"

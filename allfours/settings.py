@@ -282,7 +282,7 @@ if urlsplit(REDIS_URL).scheme == "rediss":
     CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
-        "BACKEND": "core.sockets.layers.RedisLayer",
+        "BACKEND": "core.sockets.redis_layer.RedisLayer",
         # Redis pub/sub ignores the database number, so the number goes in the topic to keep two sites apart.
         "CONFIG": {"url": REDIS_URL, "topic": f"allfours{urlsplit(REDIS_URL).path}"},
     }

@@ -4,14 +4,13 @@ import errno
 import math
 import shutil
 import sqlite3
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from logging import getLogger
 
 import kombu.exceptions
-import psycopg
-import redis.exceptions
 from django import db
 from django.conf import settings
 
@@ -26,14 +25,7 @@ _SKIP_REDIS_SECONDS = 1
 _POSTGRESQL_STATES = ("08", "53", "57P")
 _SQLITE_ERRORS = ("SQLITE_BUSY", "SQLITE_IOERR", "SQLITE_CANTOPEN")
 #: A Redis that is full or read-only counts as down.
-REDIS_ERRORS = (
-    redis.exceptions.ConnectionError,
-    redis.exceptions.TimeoutError,
-    redis.exceptions.OutOfMemoryError,
-    redis.exceptions.ReadOnlyError,
-    redis.exceptions.ExecAbortError,
-    kombu.exceptions.OperationalError,
-)
+_REDIS_ERRORS = ("ConnectionError", "TimeoutError", "OutOfMemoryError", "ReadOnlyError", "ExecAbortError")
 
 #: When this process last saw each service fail, by the monotonic clock.
 _failed_at = dict.fromkeys((DATABASE, REDIS, DISK), -math.inf)
@@ -43,9 +35,10 @@ def failed_service(error: BaseException | None) -> str | None:
     """Return the service whose failure explains an error, or None. A deadlock or a missing table gives None."""
     if isinstance(error, db.Error):
         error = error.__cause__
-    if isinstance(error, psycopg.errors.DiskFull):
-        return DISK
-    if isinstance(error, psycopg.OperationalError):
+    # A driver that has not been imported has raised nothing, and importing it here would slow every start.
+    if (psycopg := sys.modules.get("psycopg")) and isinstance(error, psycopg.OperationalError):
+        if isinstance(error, psycopg.errors.DiskFull):
+            return DISK
         return DATABASE if error.sqlstate is None or error.sqlstate.startswith(_POSTGRESQL_STATES) else None
     if isinstance(error, sqlite3.OperationalError):
         name = getattr(error, "sqlite_errorname", "")
@@ -54,7 +47,13 @@ def failed_service(error: BaseException | None) -> str | None:
         return DISK if name == "SQLITE_FULL" else None
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK
-    return REDIS if isinstance(error, REDIS_ERRORS) else None
+    return REDIS if isinstance(error, redis_errors()) else None
+
+
+def redis_errors() -> tuple[type[Exception], ...]:
+    """Return the errors which mean that Redis is down. The client's own are left out until it has been imported."""
+    client = sys.modules.get("redis.exceptions")
+    return kombu.exceptions.OperationalError, *(getattr(client, name) for name in _REDIS_ERRORS if client)
 
 
 def describe_failure(service: str) -> str:

@@ -29,7 +29,7 @@ class Consumer(consumer.Consumer):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         kwargs["app"].steps["consumer"].update([OwnQueuesStep, HeartbeatStep])
         super().__init__(*args, **kwargs)
-        self.connection_errors += service_errors.REDIS_ERRORS
+        self.connection_errors += service_errors.redis_errors()
 
     def ensure_connected(self, conn: Any) -> Any:
         """Retry the broker every second. Celery's own back-off grows to half a minute, which lengthens the outage."""

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 from pydantic_core import to_json
@@ -159,6 +158,8 @@ def _as_row(table: Table, cause: Move | Seat) -> dict[str, Any]:
 
 
 def _write_to_postgresql(rows: list[dict[str, Any]]) -> set[int]:
+    import psycopg  # Importing the driver any earlier would slow the start of every site on SQLite.
+
     # Django's cursor puts the values into the text, so PostgreSQL would have to plan the statement every time.
     with psycopg.Cursor(connection.connection) as cursor:
         return {table_id for (table_id,) in cursor.execute(_POSTGRESQL_CHANGES, [to_json(rows).decode()])}

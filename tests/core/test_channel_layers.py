@@ -6,7 +6,8 @@ import pytest
 import redis
 
 from core import service_errors
-from core.sockets import layers
+from core.sockets import layers, redis_layer
+from core.sockets.redis_layer import RedisLayer
 from tests.support import services
 
 
@@ -27,7 +28,7 @@ def ends(request):
     """Return a layer to send with and a layer to receive with."""
     if request.param == "in one process":
         return [layers.InProcessLayer()] * 2
-    return [layers.RedisLayer(request.getfixturevalue("server").url, "topic") for _ in range(2)]
+    return [RedisLayer(request.getfixturevalue("server").url, "topic") for _ in range(2)]
 
 
 def run(scene):
@@ -71,7 +72,7 @@ def test_a_socket_that_has_stopped_reading_keeps_only_its_latest_messages():
 
 
 def test_groups_outlive_a_restart_of_redis_and_none_is_joined_meanwhile(server, monkeypatch, caplog):
-    layer = layers.RedisLayer(server.url, "topic")
+    layer = RedisLayer(server.url, "topic")
 
     async def scene():
         with layer.channel() as channel:
@@ -79,7 +80,7 @@ def test_groups_outlive_a_restart_of_redis_and_none_is_joined_meanwhile(server, 
             server.kill()
             await asyncio.to_thread(services.eventually, lambda: "Cannot reach Redis" in caplog.text)
             with monkeypatch.context() as patch, pytest.raises(redis.TimeoutError):  # noqa: PT012
-                patch.setattr(layers, "_TIMEOUT_SECONDS", 0.1)
+                patch.setattr(redis_layer, "_TIMEOUT_SECONDS", 0.1)
                 await layer.group_add("another", channel)
             server.start()
             await layer.group_add("another", channel)
@@ -91,8 +92,8 @@ def test_groups_outlive_a_restart_of_redis_and_none_is_joined_meanwhile(server, 
 
 
 def test_a_subscription_that_hears_nothing_is_made_again(server, monkeypatch):
-    monkeypatch.setattr(layers, "_SILENT_SECONDS", 0.3)
-    layer, client = layers.RedisLayer(server.url, "topic"), redis.Redis.from_url(server.url)
+    monkeypatch.setattr(redis_layer, "_SILENT_SECONDS", 0.3)
+    layer, client = RedisLayer(server.url, "topic"), redis.Redis.from_url(server.url)
 
     def subscriptions():
         return client.info("commandstats")["cmdstat_subscribe"]["calls"]

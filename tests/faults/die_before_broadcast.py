@@ -6,6 +6,7 @@ import signal
 import sys
 
 from core.sockets import layers
+from core.sockets.redis_layer import RedisLayer
 
 
 def die_at_a_move(publish):
@@ -18,7 +19,7 @@ def die_at_a_move(publish):
 
 
 if __name__ == "__main__":
-    for layer_class in (layers.InProcessLayer, layers.RedisLayer):
+    for layer_class in (layers.InProcessLayer, RedisLayer):
         layer_class.publish = die_at_a_move(layer_class.publish)
     sys.argv = sys.argv[2:]
     runpy.run_path(sys.argv[0], run_name="__main__")
