@@ -4,8 +4,8 @@ from typing import Any
 
 from games.models import Ending, Game, Table
 from games.play.table_state import TableState
-from tournaments.models import RatingChange
 from tournaments.models.ratings import round_rating, rounded_change
+from tournaments.ratings.history import changes_by_result
 
 
 def summarize_ratings(state: TableState) -> dict[str, Any] | None:
@@ -20,14 +20,14 @@ def summarize_ratings(state: TableState) -> dict[str, Any] | None:
         return {"note": "This game was not rated.", "games": 0, "changes": []}
     games = list(table.games.exclude(finished_at=None).select_related("result"))
     counted = games if table.state == Table.State.CLOSED else games[-1:]
-    ledger_rows = list(RatingChange.objects.filter(result__in=[game.result_id for game in counted]))
+    rated = changes_by_result(game.result for game in counted if game.result)
+    in_order = sorted((each for result in rated.values() for each in result), key=lambda each: each.change)
     changes = []
     for seat in state.seats:
-        if own_rows := [row for row in ledger_rows if row.player_id == seat.player_id]:
-            before, after = own_rows[0].before, own_rows[-1].after
+        if own := [each.change for each in in_order if each.player.pk == seat.player_id]:
+            before, after = own[0].before, own[-1].after
             rounded = {"before": int(round_rating(before)), "after": int(round_rating(after))}
             changes.append({"seat": seat.number, **rounded, "change": rounded_change(before, after)})
-    rated = {row.result_id for row in ledger_rows}
     return {
         "note": "" if games[-1].result_id in rated else _explain_no_change(games[-1]),
         "games": len(rated),

@@ -12,13 +12,14 @@ from tournaments.clubs import players
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.progress.processing import lock_and_process_results
-from tournaments.models import Honour, Player, Result, Role, User
+from tournaments.models import Honour, Player, Pool, Result, Role, User
 from tournaments.money.payments import export_payments
 from tournaments.people import erasure
+from tournaments.ratings.history import player_changes
 from tournaments.ratings.result_records import iterate_records
 
 _PLAYER_FIELDS = ("name", "former_names", "email", "phone", "number", "start_rating", "created_at")
-_RATING_CHANGE_FIELDS = ("result", "pool", "before", "after", "games", "won", "expected", "k")
+_RATING_CHANGE_FIELDS = ("before", "after", "games", "won", "expected", "k")
 
 
 def export_player_data(actor: User, player: Player) -> dict[str, Any]:
@@ -35,7 +36,7 @@ def export_player_data(actor: User, player: Player) -> dict[str, Any]:
         "competitions": list(player.entries.values_list("competition__name", flat=True)),
         "honours": [{"title": title, "competition": competition} for title, competition in honours],
         "ratings": list(player.ratings.values("pool", "value", "games")),
-        "rating_changes": list(player.rating_changes.values(*_RATING_CHANGE_FIELDS)),
+        "rating_changes": _export_rating_changes(player),
         "results": _export_results(player),
         "payments": export_payments(player),
         "live_figures": player_stats.total_player_stats(player)._asdict(),
@@ -74,6 +75,14 @@ def erase_player(player: Player) -> None:
     former_accounts = erasure.revoke_access(player)
     player_data.erase_player(player, former_accounts)
     erasure.erase_details(player, former_accounts)
+
+
+def _export_rating_changes(player: Player) -> list[dict[str, Any]]:
+    changes = sorted((change, pool) for pool in Pool.values for change in player_changes(player, pool))
+    return [
+        {"result": change.result_id, "pool": pool, **{name: getattr(change, name) for name in _RATING_CHANGE_FIELDS}}
+        for change, pool in changes
+    ]
 
 
 def _export_results(player: Player) -> list[dict[str, Any]]:

@@ -100,7 +100,7 @@ def test_a_merge_handles_every_relation_to_a_player():
     assert {
         relation.related_model.__name__ for relation in relations if relation.one_to_many or relation.one_to_one
     } == {
-        *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChange", "Seat", "Outing"),
+        *("Appearance", "Entrant", "Pick", "Team", "Team_squad", "Rating", "RatingChunk", "Seat", "Outing"),
         *("Single", "ChatLine", "Departure", "Notice_players", "Mention", "FormerMember", "ErasedDetail"),
         *("SquadRequest", "CardPlayer", "PaymentShare", "Contender"),
         # These need no handling: a merge ends the duplicate's private link, and refuses an anonymous player.

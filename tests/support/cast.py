@@ -10,9 +10,10 @@ from tournaments.competitions.entries import registration
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings.placings import overall_placings
-from tournaments.models import Competition, Import, Membership, Rating, RatingChange, Role, User
+from tournaments.models import Competition, Import, Membership, Rating, RatingChunk, Role, User
 from tournaments.pairing.formats import Options
 from tournaments.pairing.match_rules import MatchRule
+from tournaments.ratings.history import load_changes
 from tournaments.results import entry, friendlies
 from tournaments.results.match_score import Score
 from tournaments.spreadsheets.importing import import_jobs
@@ -102,7 +103,7 @@ class Cast:
         """Return every rating and rating change, for comparing before and after."""
         return (
             sorted(Rating.objects.values_list("player", "pool", "value", "games", "last_played_at")),
-            list(RatingChange.objects.values_list("result", "player", "before", "after", "games_before", "outcome")),
+            {key: list(changes) for key, changes in load_changes(RatingChunk.objects.all()).items()},
         )
 
     def ratings(self, pool="singles"):

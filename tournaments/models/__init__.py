@@ -14,7 +14,7 @@ from tournaments.models.money import Payment, PaymentShare, Pot
 from tournaments.models.news import NewsPost
 from tournaments.models.notices import Notice
 from tournaments.models.push import PushMessage, PushSubscription
-from tournaments.models.ratings import Ledger, Pool, Rating, RatingChange
+from tournaments.models.ratings import Ledger, Pool, Rating, RatingChunk
 from tournaments.models.results import Appearance, Report, Result, ResultSide
 from tournaments.models.series import Series
 from tournaments.models.submissions import Submission
@@ -59,7 +59,7 @@ __all__ = [
     "PushMessage",
     "PushSubscription",
     "Rating",
-    "RatingChange",
+    "RatingChunk",
     "Report",
     "Result",
     "ResultSide",

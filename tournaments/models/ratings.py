@@ -9,12 +9,11 @@ from django.db.models import Q
 
 from tournaments.models.clubs import Player
 from tournaments.models.jobs import Job
-from tournaments.models.results import Result
 
 M = TypeVar("M", bound=models.Model)
 
-#: A time before any result, from which a replay covers the whole ledger.
-BEFORE_ALL_RESULTS = datetime(1800, 1, 1, tzinfo=UTC)
+#: Every result was played between these two times.
+BEFORE_ALL_RESULTS, AFTER_ALL_RESULTS = datetime(1800, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def round_rating(rating: float, places: int = 0) -> Decimal:
@@ -81,47 +80,27 @@ class Rating(models.Model):
         return f"{self.player}, {self.value:.0f}"
 
 
-class RatingChange(models.Model):
-    """One result's change to one player's rating, where after = before + k * (won - expected).
+class RatingChunk(models.Model):
+    """A run of one player's rating changes in one pool, packed as `tournaments.ratings.changes` describes.
 
-    Within a ledger, ids rise in the order of play. The foreign keys have no database constraints, because checking
-    them would double the time of a rebuild on PostgreSQL. Django still cascades deletions.
+    With a row for each change, a rebuild would spend most of its time storing them. A player's chunks have ids that
+    rise in the order of play.
     """
 
-    class Outcome(models.TextChoices):
-        WON = "won"
-        DREW = "drew"
-        LOST = "lost"
-
-    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
-    result = models.ForeignKey(Result, models.CASCADE, related_name="rating_changes", db_constraint=False)
-    played_at = models.DateTimeField()
-    player = models.ForeignKey(Player, models.CASCADE, related_name="rating_changes", db_constraint=False)
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="rating_chunks")
     pool = models.CharField(max_length=8, choices=Pool)
-    outcome = models.CharField(max_length=4, choices=Outcome)
-    before = models.FloatField()
-    after = models.FloatField()
-    games_before = models.PositiveIntegerField()
-    games = models.PositiveIntegerField()
-    #: A drawn game counts as a half.
-    won = models.FloatField()
-    expected = models.FloatField()
-    k = models.FloatField()
+    #: When the first and the last of its results were played, and the id of the last.
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+    last_result = models.PositiveBigIntegerField()
+    changes = models.BinaryField()
 
     objects: ClassVar[InCurrentLedger[Self]] = InCurrentLedger()
     in_any_ledger: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
-        ordering = ["pk"]
-        indexes = [models.Index(fields=["ledger", "played_at", "result"], name="ledger_in_order")]
+        indexes = [models.Index(fields=["ledger", "ends_at", "last_result"], name="chunks_in_order")]
 
     def __str__(self) -> str:
-        return f"{self.player}, {self.change:+}"
-
-    @property
-    def change(self) -> int:
-        return rounded_change(self.before, self.after)
-
-    @property
-    def change_in_tenths(self) -> Decimal:
-        return round_rating(self.after, 1) - round_rating(self.before, 1)
+        return f"{self.player}, {self.pool}, until {self.ends_at}"

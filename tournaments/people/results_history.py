@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from tournaments.models import Player, Pool, RatingChange, Result
+from tournaments.models import Player, Pool, Result
 from tournaments.ratings import elo
+from tournaments.ratings.changes import RatingChange
 from tournaments.ratings.charts import RatingPoint
+from tournaments.ratings.history import player_changes
 from tournaments.ratings.ledger_writer import outcome_for, pool_for
 from tournaments.ratings.result_records import ResultRecord, iterate_records
 
@@ -49,14 +51,14 @@ class ResultsHistory:
             for record in iterate_records(own)
             if pool_for(len(side.players) for side in record.sides) == pool
         ]
-        self.changes = {change.result_id: change for change in player.rating_changes.filter(pool=pool)}
+        self.changes = {change.result_id: change for change in player_changes(player, pool)}
         player_ids = {pk for record in self.records for side in record.sides for pk in side.players}
         self.players = Player.objects.in_bulk(player_ids)
 
     def rating_history(self) -> list[RatingPoint]:
         club, changes = self.player.club, list(self.changes.values())
         steps = [(first.played_at, first.before, 0) for first in changes[:1]]
-        steps += [(change.played_at, change.after, change.games_before + change.games) for change in changes]
+        steps += [(change.played_at, change.after, change.games_after) for change in changes]
         zone, partnered = ZoneInfo(club.time_zone), self.pool == Pool.PAIRS
         return [
             RatingPoint(at.astimezone(zone), rating, elo.uncertainty(games, club.k_factor, partnered=partnered))

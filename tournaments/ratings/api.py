@@ -1,6 +1,5 @@
 from datetime import date, datetime
 
-from django.db.models import QuerySet
 from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
@@ -11,7 +10,9 @@ from tournaments.accounts.requests import ApiRequest
 from tournaments.clubs.api import ClubOut
 from tournaments.clubs.permissions import Power, open_club, require
 from tournaments.clubs.players import find_player
-from tournaments.models import Club, Pool, RatingChange
+from tournaments.models import Club, Pool
+from tournaments.ratings.changes import PackedChanges
+from tournaments.ratings.history import player_changes
 from tournaments.ratings.k_factor import set_k_factor
 from tournaments.ratings.leaderboards import Leaderboard, LeaderboardRow
 
@@ -66,11 +67,11 @@ def list_ratings(
 
 @router.get("/players/{int:id}/rating-changes", response=responses(200, list[ChangeOfRating]))
 @paginate(Pagination)
-def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES) -> QuerySet[RatingChange]:
+def list_rating_changes(request: ApiRequest, id: int, pool: Pool = Pool.SINGLES) -> PackedChanges:
     """List the changes to a player's rating, in order of play."""
     player = find_player(id)
     require(request.auth, player.club, Power.SEE)
-    return player.rating_changes.filter(pool=pool)
+    return player_changes(player, pool)
 
 
 @router.put("/clubs/{slug:slug}/k-factor", response=responses(200, ClubOut))

@@ -7,19 +7,16 @@ from functools import partial
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, Max, Min, QuerySet, Window
-from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from engine.bots.coach.accuracy import Accuracy
 from tournaments.live_play import live_play
-from tournaments.models import Club, Player, Pool, Rating, RatingChange
-from tournaments.models.ratings import rounded_change
-from tournaments.ratings import elo
+from tournaments.models import Club, Player, Pool, Rating, RatingChunk
+from tournaments.models.ratings import AFTER_ALL_RESULTS, rounded_change
+from tournaments.ratings import elo, history
 
 _FORM_RESULTS = 5
 _MOVEMENT_DAYS = 7
-_GAMES_AFTER = F("games_before") + F("games")
 
 
 class RatedPlayer(NamedTuple):
@@ -57,13 +54,12 @@ class Leaderboard:
         self, club: Club, pool: str, *, on: date | None = None, bots: bool = False, active_days: int | None = None
     ) -> None:
         self.club, self.pool, self.zone = club, pool, ZoneInfo(club.time_zone)
-        self.changes = RatingChange.objects.filter(ledger__club=club, pool=pool).order_by()
+        self.chunks = RatingChunk.objects.filter(ledger__club=club, pool=pool)
         end = datetime.combine(on + timedelta(days=1), time(), self.zone) if on else timezone.now()
         self.until = end if on else None
         if on:
-            self.changes = self.changes.filter(played_at__lt=end)
-            latest = RatingChange.in_any_ledger.filter(pk__in=_one_per_player(self.changes, Max("pk")))
-            rated = [RatedPlayer(*row) for row in latest.values_list("player", "after", _GAMES_AFTER, "played_at")]
+            latest = {pk: changes[-1] for (pk, _), changes in history.latest_changes(self.chunks, (end, 0)).items()}
+            rated = [RatedPlayer(pk, last.after, last.games_after, last.played_at) for pk, last in latest.items()]
         else:
             ratings = Rating.objects.filter(ledger__club=club, pool=pool)
             rated = [RatedPlayer(*row) for row in ratings.values_list("player", "value", "games", "last_played_at")]
@@ -94,18 +90,17 @@ class Leaderboard:
         if self.last_day is None:
             return
         start = datetime.combine(self.last_day - timedelta(days=_MOVEMENT_DAYS - 1), time(), self.zone)
-        this_week = self.changes.filter(played_at__gte=start)
-        firsts = RatingChange.in_any_ledger.filter(pk__in=_one_per_player(this_week, Min("pk")))
+        end = self.until or AFTER_ALL_RESULTS
         then = {row.player_id: elo.PlayerRating(row.rating, row.games) for row in self.standings}
-        then |= {row[0]: elo.PlayerRating(*row[1:]) for row in firsts.values_list("player", "before", "games_before")}
+        for (pk, _), this_week in history.changes_between(self.chunks, start, end).items():
+            then[pk] = elo.PlayerRating(this_week[0].before, this_week[0].games_before)
         places_then = _rank({pk: then[pk].rating for pk in self.places if then[pk].games})
         by_id = {line.player.pk: line for line in lines}
         for pk, line in by_id.items():
             line.moved = rounded_change(then[pk].rating, line.rating)
             line.climbed = places_then[pk] - line.place if pk in places_then else None
-        numbered = self.changes.filter(player__in=by_id).annotate(ago=Window(RowNumber(), "player", "-pk"))
-        for pk, outcome in numbered.filter(ago__lte=_FORM_RESULTS).order_by("pk").values_list("player", "outcome"):
-            by_id[pk].form.append(outcome)
+        for (pk, _), changes in history.latest_changes(self.chunks.filter(player__in=by_id), (end, 0)).items():
+            by_id[pk].form = [change.outcome for change in changes[-_FORM_RESULTS:]]
 
     def add_accuracy(self, lines: Sequence[LeaderboardRow]) -> None:
         accuracies = live_play().load_accuracies([line.player.pk for line in lines], self.pool, self.until)
@@ -124,19 +119,6 @@ def current_ratings(club: Club, pool: str, players: Iterable[Player]) -> dict[in
     """Return each player's rating by id, using the starting rating for a player with no rated game."""
     rated = dict(Rating.objects.filter(ledger__club=club, pool=pool).values_list("player", "value"))
     return {player.pk: rated.get(player.pk, player.start_rating) for player in players}
-
-
-def ratings_before(pool: str, players: Sequence[Player], played_at: datetime, result_id: int) -> dict[int, float]:
-    """Return each player's rating by id as it was just before the given result."""
-    changes = RatingChange.objects.filter(player__in=players, pool=pool, played_at__lte=played_at)
-    latest = _one_per_player(changes.exclude(played_at=played_at, result__gte=result_id), Max("pk"))
-    rated = dict(RatingChange.in_any_ledger.filter(pk__in=latest).values_list("player", "after"))
-    return {player.pk: rated.get(player.pk, player.start_rating) for player in players}
-
-
-def _one_per_player(changes: QuerySet[RatingChange], which: Max | Min) -> QuerySet[RatingChange, int]:
-    """Return the id of each player's first (`Min`) or last (`Max`) rating change."""
-    return changes.order_by().values("player").annotate(chosen=which).values_list("chosen", flat=True)
 
 
 def _rank(ratings: dict[int, float]) -> dict[int, int]:

@@ -7,15 +7,15 @@ stale, and leaves the work to `rebuilding`.
 
 from collections.abc import Sequence
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import QuerySet
 
 from core import retries
 from core.after_commit import queue_task
-from tournaments.models import Club, Ledger, Player, Rating, RatingChange, Result
+from tournaments.models import Club, Ledger, Player, Rating, RatingChunk, Result
 from tournaments.models.ratings import BEFORE_ALL_RESULTS
-from tournaments.ratings import elo
-from tournaments.ratings.ledger_writer import LedgerWriter, RatingKey, write_changes
-from tournaments.ratings.result_records import PlayPosition, load_records, play_positions
+from tournaments.ratings.history import ending_from, last_chunks_before, latest_changes
+from tournaments.ratings.ledger_writer import LedgerWriter, load_appearances, write_chunks, write_ratings
+from tournaments.ratings.result_records import PlayPosition, at_or_after, play_positions
 
 #: The most results that are replayed while the club's lock is held.
 MAX_INLINE_REPLAY = 500
@@ -77,40 +77,25 @@ def replay_if_short(club: Club, ledger: Ledger) -> bool:
     """Replay the stale part of a ledger unless that part is too long. Return whether the ledger is up to date."""
     if ledger.stale_from is None:
         return True
-    positions = list(play_positions(rated_results(club).filter(_in_stale_part(ledger, "pk")))[: MAX_INLINE_REPLAY + 1])
-    changes = RatingChange.in_any_ledger.filter(ledger=ledger)
-    undone = changes.filter(_in_stale_part(ledger, "result")).order_by("played_at", "result_id")
-    old_changes = list(undone.values_list("player", "pool", "before", "games_before")[: 4 * MAX_INLINE_REPLAY + 1])
-    if len(positions) > MAX_INLINE_REPLAY or len(old_changes) > 4 * MAX_INLINE_REPLAY:
+    start = (ledger.stale_from, ledger.stale_from_result)
+    results = rated_results(club).filter(at_or_after(start))
+    chunks = RatingChunk.in_any_ledger.filter(ledger=ledger)
+    outdated = list(chunks.filter(ending_from(start)).values_list("player", flat=True)[: 4 * MAX_INLINE_REPLAY + 1])
+    if play_positions(results)[MAX_INLINE_REPLAY:].exists() or len(outdated) > 4 * MAX_INLINE_REPLAY:
         return False
-    undone.delete()
 
-    records = load_records(positions)
-    players = {row[0] for row in old_changes} | {
-        player for record in records for side in record.sides for player in side.players
-    }
-    ratings = Rating.in_any_ledger.filter(ledger=ledger, player__in=players)
-    current = {(row.player_id, row.pool): row for row in ratings}
-    rewound: dict[RatingKey, elo.PlayerRating] = {
-        (row[0], row[1]): elo.PlayerRating(*row[2:]) for row in reversed(old_changes)
-    }
-    standings = {key: elo.PlayerRating(row.value, row.games) for key, row in current.items()} | rewound
+    appearances = load_appearances(results)
+    players = {*outdated, *(player for _, _, _, player, _, _ in appearances if player)}
+    chunks = chunks.filter(player__in=players)
     starts = dict(Player.objects.filter(pk__in=players).values_list("pk", "start_rating"))
-    writer = LedgerWriter(ledger, club.k_factor, starts, standings)
-    write_changes(writer.rate(records))
+    writer = LedgerWriter(ledger, club.k_factor, starts)
+    writer.resume(latest_changes(chunks, start))
+    writer.rate(appearances)
 
-    # A player whose latest results were removed needs the time of the last result that remains.
-    if only_rewound := {player for player, _ in rewound.keys() - writer.last_played.keys()}:
-        latest = changes.filter(player__in=only_rewound).order_by().values_list("player", "pool")
-        writer.last_played |= {(player, pool): when for player, pool, when in latest.annotate(Max("played_at"))}
-    moved = rewound.keys() | writer.last_played.keys()
-    Rating.in_any_ledger.filter(pk__in=[current[key].pk for key in moved if key in current]).delete()
-    writer.write_ratings(moved)
+    (last_chunks_before(chunks, start) | chunks.filter(ending_from(start))).delete()
+    Rating.in_any_ledger.filter(ledger=ledger, player__in=players).delete()
+    write_chunks(writer.list_chunks())
+    write_ratings(writer.list_ratings())
     ledger.stale_from = None
     ledger.save(update_fields=["stale_from"])
     return True
-
-
-def _in_stale_part(ledger: Ledger, id_field: str) -> Q:
-    later_id = Q(**{f"{id_field}__gte": ledger.stale_from_result})
-    return Q(played_at__gte=ledger.stale_from) & (Q(played_at__gt=ledger.stale_from) | later_id)

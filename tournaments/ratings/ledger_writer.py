@@ -1,26 +1,35 @@
 """Runs Elo over a sequence of results, and saves the rating changes and final ratings."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any, TypeAlias
+from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
 
-from tournaments.models import Ledger, Pool, Rating, RatingChange
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from tournaments.models import Ledger, Pool, Rating, RatingChunk, Result
 from tournaments.models.bulk import adapt_datetime, insert_rows
 from tournaments.models.clubs import START_RATING
 from tournaments.pairing.match_rules import drawn_game_shares
 from tournaments.ratings import elo
-from tournaments.ratings.result_records import ResultRecord
+from tournaments.ratings.changes import OUTCOMES, PACKED_CHANGE, PackedChanges, to_microseconds
+from tournaments.ratings.history import RatingKey
 
-#: A player's id, and a pool.
-RatingKey: TypeAlias = tuple[int, str]
+#: A player's part in a result: their side's position, games and points, their id, and the result's time and id.
+AppearanceRow: TypeAlias = tuple[int, int, int | None, int | None, str, int]
+
+#: A chunk holds at least this many changes, unless it is a player's only one, and under twice as many. A new result
+#: rewrites each of its players' last chunk, so this limits what it costs.
+CHANGES_PER_CHUNK = 100
 
 _POOLS: dict[tuple[int, ...], str] = {(1,): Pool.SINGLES.value, (2,): Pool.PAIRS.value}
-_WON, _DREW, _LOST = RatingChange.Outcome.values
-_FIELDS = (
-    *("ledger", "result", "played_at", "pool", "games", "outcome", "player"),
-    *("before", "after", "games_before", "won", "expected", "k"),
-)
+_WON, _DREW, _LOST = OUTCOMES
+_CHUNK_FIELDS = ("ledger", "player", "pool", "starts_at", "ends_at", "last_result", "changes")
+_RATING_FIELDS = ("ledger", "player", "pool", "value", "games", "last_played_at")
 
 
 def pool_for(line_up_sizes: Iterable[int]) -> str | None:
@@ -33,50 +42,106 @@ def outcome_for(won: float, games: Sequence[float]) -> str:
     return _LOST if won < max(games) else _WON if games.count(won) == 1 else _DREW
 
 
-@dataclass
+class _Score(NamedTuple):
+    pool: str
+    #: The games that each side won, and their sum.
+    games: Sequence[float]
+    played: int
+    #: Each side's part of the result's players.
+    sides: list[slice]
+    #: Each player's outcome, as an index into `OUTCOMES`.
+    outcomes: list[int]
+
+
+@lru_cache(maxsize=4096)
+def _read_score(positions: Sequence[int], games: Sequence[int], points: Sequence[int | None]) -> _Score | None:
+    """Take the position, games and points of each player's side. Return None if such a result cannot be rated."""
+    firsts = sorted(set(map(positions.index, positions)))
+    sides = [slice(first, first + positions.count(positions[first])) for first in firsts]
+    shares: Sequence[float] = [games[first] for first in firsts]
+    if not any(shares):
+        shares = drawn_game_shares([points[first] for first in firsts]) or shares
+    pool, played = pool_for(side.stop - side.start for side in sides), round(sum(shares))
+    if pool is None or not played:
+        return None
+    outcomes = [outcome_for(won, shares) for side, won in zip(sides, shares, strict=True) for _ in positions[side]]
+    return _Score(pool, shares, played, sides, list(map(OUTCOMES.index, outcomes)))
+
+
+@lru_cache(maxsize=1)  # Results that have only a date come in runs with the same time.
+def _read_time(text: str) -> int:
+    moment = datetime.fromisoformat(text)
+    return to_microseconds(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+
+
+def load_appearances(results: QuerySet[Result]) -> list[AppearanceRow]:
+    """Return a row for each player in each result, in order of play. A side with no line-up has one with no player."""
+    # The time is read as text, because making a datetime for every row would take longer than Elo does.
+    columns = ("sides__position", "sides__games", "sides__points", "sides__appearances__player")
+    rows = results.values_list(*columns, Cast("played_at", TextField()), "pk")
+    return list(rows.order_by("played_at", "pk", "sides__position"))
+
+
+@dataclass(slots=True)
+class _Standing(elo.PlayerRating):
+    """A player's rating in one pool, with the packed changes that are yet to be saved."""
+
+    changes: bytearray = field(default_factory=bytearray)
+
+
 class LedgerWriter:
     """Updates players' ratings through a sequence of results, which must be given in order of play."""
 
-    ledger: Ledger
-    fixed_k: float | None
-    starts: Mapping[int, float]
-    standings: dict[RatingKey, elo.PlayerRating]
-    last_played: dict[RatingKey, datetime] = field(default_factory=dict)
+    def __init__(self, ledger: Ledger, fixed_k: float | None, starts: Mapping[int, float]) -> None:
+        self._ledger, self._fixed_k, self._starts = ledger, fixed_k, starts
+        self._standings: dict[str, dict[int, _Standing]] = {pool: {} for pool in Pool.values}
 
-    def rate(self, records: Iterable[ResultRecord]) -> Iterator[tuple[Any, ...]]:
-        """Rate the results, and yield the new ledger rows for `write_changes`."""
-        ledger_id, last_time, when = self.ledger.pk, None, None
-        for played_at, result_id, sides in records:
-            games: Sequence[float] = [side.games for side in sides]
-            if not any(games):
-                games = drawn_game_shares([side.points for side in sides]) or games
-            pool, played = pool_for([len(side.players) for side in sides]), round(sum(games))
-            if pool is None or not played:
+    def resume(self, earlier: Mapping[RatingKey, PackedChanges]) -> None:
+        """Carry on from these changes, which must each begin at the start of a chunk. They are saved again."""
+        for (player_id, pool), changes in earlier.items():
+            last = changes[-1]
+            self._standings[pool][player_id] = _Standing(last.after, last.games_after, bytearray(changes.packed))
+
+    def rate(self, appearances: Iterable[AppearanceRow]) -> None:
+        for (time_text, result_id), rows in groupby(appearances, itemgetter(4, 5)):
+            positions, games, points, player_ids, _, _ = zip(*rows, strict=True)
+            if None in player_ids or (score := _read_score(positions, games, points)) is None:
                 continue
-            if played_at != last_time:
-                last_time, when = played_at, adapt_datetime(played_at)
-            seated = [[self._standing((player, pool), played_at) for player in side.players] for side in sides]
-            steps = iter(elo.rate(seated, games, self.fixed_k))
-            for side, won in zip(sides, games, strict=True):
-                outcome = outcome_for(won, games)
-                for player in side.players:
-                    yield (ledger_id, result_id, when, pool, played, outcome, player, *next(steps))
+            standings, time = self._standings[score.pool], _read_time(time_text)
+            players = [standings.get(pk) or self._start(score.pool, pk) for pk in player_ids]
+            steps = elo.rate([players[side] for side in score.sides], score.games, self._fixed_k)
+            for player, outcome, step in zip(players, score.outcomes, steps, strict=True):
+                player.changes += PACKED_CHANGE.pack(time, result_id, score.played, outcome, *step)
 
-    def write_ratings(self, keys: Iterable[RatingKey]) -> None:
-        rows = [
-            (self.ledger.pk, *key, now.rating, now.games, adapt_datetime(self.last_played[key]))
-            for key in keys
-            if (now := self.standings[key]).games
+    def list_ratings(self) -> list[tuple[Any, ...]]:
+        """Return the rows for `write_ratings`."""
+        return [
+            (self._ledger.pk, player_id, pool, last.after, last.games_after, adapt_datetime(last.played_at))
+            for pool, standings in self._standings.items()
+            for player_id, standing in standings.items()
+            for last in [PackedChanges(standing.changes)[-1]]
         ]
-        insert_rows(Rating, ("ledger", "player", "pool", "value", "games", "last_played_at"), rows)
 
-    def _standing(self, key: RatingKey, played_at: datetime) -> elo.PlayerRating:
-        self.last_played[key], standing = played_at, self.standings.get(key)
-        if standing is None or not standing.games:
-            # A player missing from `starts` joined during the rebuild, so their results will be replayed again.
-            standing = self.standings[key] = elo.PlayerRating(self.starts.get(key[0], START_RATING))
+    def list_chunks(self) -> list[tuple[Any, ...]]:
+        """Return the rows for `write_chunks`, with each player's in order of play."""
+        rows = []
+        for pool, standings in self._standings.items():
+            for player_id, standing in standings.items():
+                for chunk in PackedChanges(standing.changes).split(CHANGES_PER_CHUNK):
+                    first, last = chunk[0], chunk[-1]
+                    span = (adapt_datetime(first.played_at), adapt_datetime(last.played_at), last.result_id)
+                    rows.append((self._ledger.pk, player_id, pool, *span, chunk.packed))
+        return rows
+
+    def _start(self, pool: str, player_id: int) -> _Standing:
+        # A player missing from `starts` joined during the rebuild, so their results will be replayed again.
+        standing = self._standings[pool][player_id] = _Standing(self._starts.get(player_id, START_RATING))
         return standing
 
 
-def write_changes(rows: Iterable[Sequence[Any]]) -> None:
-    insert_rows(RatingChange, _FIELDS, rows, binary=True)
+def write_ratings(rows: Iterable[Sequence[Any]]) -> None:
+    insert_rows(Rating, _RATING_FIELDS, rows, binary=True)
+
+
+def write_chunks(rows: Iterable[Sequence[Any]]) -> None:
+    insert_rows(RatingChunk, _CHUNK_FIELDS, rows, binary=True)

@@ -4,23 +4,24 @@ A result that changes meanwhile marks the draft stale, and the stale part is rep
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from core.errors import Conflict
 from tournaments.clubs.job_leases import Lease, LeaseLost, filter_unleased
 from tournaments.clubs.locking import lock_club, lock_club_row
-from tournaments.models import Club, Ledger, Rating, RatingChange
+from tournaments.models import Club, Ledger, Rating, RatingChunk, Result
 from tournaments.models.bulk import in_batches, refresh_statistics
 from tournaments.ratings import ledger
-from tournaments.ratings.ledger_writer import LedgerWriter, write_changes
-from tournaments.ratings.result_records import BATCH_SIZE, load_records, play_positions
+from tournaments.ratings.ledger_writer import LedgerWriter, load_appearances, write_chunks, write_ratings
+from tournaments.ratings.result_records import at_or_after, play_positions
 
 State = Ledger.State
-_DELETED_AT_A_TIME = 2000
+#: How many results are read at a time, and how many rows are written or deleted in one transaction.
+BATCH_SIZE, _ROWS_AT_A_TIME = 25_000, 2000
 
 
 def stale_ledgers() -> QuerySet[Ledger]:
@@ -82,30 +83,38 @@ def delete_retired_ledger(retired: Ledger) -> None:
     if lease is None:
         return
     with suppress(LeaseLost):
-        for model in (RatingChange, Rating):
+        for model in (RatingChunk, Rating):
             rows, deleted = model.in_any_ledger.filter(ledger=retired).order_by().values_list("pk", flat=True), 1
             while deleted:
                 with lease.batch():
-                    deleted, _ = model.in_any_ledger.filter(pk__in=rows[:_DELETED_AT_A_TIME]).delete()
+                    deleted, _ = model.in_any_ledger.filter(pk__in=rows[:_ROWS_AT_A_TIME]).delete()
         retired.delete()
 
 
 def _write_draft(club: Club, draft: Ledger, lease: Lease, report: Callable[[float], None]) -> None:
-    positions = list(play_positions(ledger.rated_results(club)))
-    writer = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")), {})
-    for number, batch in enumerate(in_batches(positions, BATCH_SIZE)):
-        rows, done = writer.rate(load_records(batch)), number * BATCH_SIZE / len(positions)
-        # PostgreSQL can store one row while the next is computed, so `rows` stays lazy. SQLite cannot, so compute every
-        # row first, before taking its write lock.
-        if connection.vendor == "sqlite":
-            rows = iter(list(rows))
-        with lease.batch(progress=done):
-            write_changes(rows)
+    results = ledger.rated_results(club)
+    writer = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")))
+    total = max(results.count(), 1)
+    for number, batch in enumerate(_split_in_order(results)):
+        lease.report(done := min(number * BATCH_SIZE / total, 1))
         report(done)
-    refresh_statistics(len(positions), RatingChange)
-    for keys in in_batches(list(writer.standings), 4 * BATCH_SIZE):
-        with lease.batch():
-            writer.write_ratings(keys)
+        writer.rate(load_appearances(batch))
+    chunks = writer.list_chunks()
+    for write, rows in ((write_chunks, chunks), (write_ratings, writer.list_ratings())):
+        for some_rows in in_batches(rows, _ROWS_AT_A_TIME):
+            with lease.batch():
+                write(some_rows)
+    refresh_statistics(len(chunks), RatingChunk)
+
+
+def _split_in_order(results: QuerySet[Result]) -> Iterator[QuerySet[Result]]:
+    """Yield the results in batches. Each covers a span of the order of play, so a correction cannot disorder them."""
+    later = results
+    while following := list(play_positions(later)[BATCH_SIZE : BATCH_SIZE + 1]):
+        (end,) = following
+        yield later.filter(played_at__lte=end[0]).exclude(at_or_after(end))
+        later = results.filter(at_or_after(end))
+    yield later
 
 
 def _make_current(club: Club, draft: Ledger, lease: Lease) -> None:

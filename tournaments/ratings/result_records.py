@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 
 from tournaments.models import Appearance, Result, ResultSide
@@ -32,6 +32,12 @@ class ResultRecord(NamedTuple):
 
 def play_positions(results: QuerySet[Result]) -> QuerySet[Result, PlayPosition]:
     return results.order_by("played_at", "pk").values_list("played_at", "pk")
+
+
+def at_or_after(position: PlayPosition, time_field: str = "played_at", id_field: str = "pk") -> Q:
+    time, result_id = position
+    later = Q(**{f"{time_field}__gt": time}) | Q(**{f"{id_field}__gte": result_id})
+    return Q(later, **{f"{time_field}__gte": time})
 
 
 def load_records(positions: Sequence[PlayPosition]) -> list[ResultRecord]:

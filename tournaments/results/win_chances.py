@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tournaments.models import Match, Pool, Result, Side
 from tournaments.pairing.odds import chance_of_match
 from tournaments.ratings import elo
-from tournaments.ratings.leaderboards import current_ratings, ratings_before
+from tournaments.ratings.history import ratings_before
+from tournaments.ratings.leaderboards import current_ratings
 
 
 class SideChance(NamedTuple):
@@ -33,7 +34,7 @@ def estimate_chances(match: Match) -> MatchChances | None:
     pool = Pool.PAIRS if competition.rules["partnerships"] else Pool.SINGLES
     players = [player for side in sides for player in side.players]
     if first := match.results.filter(attempt=match.attempt, status=Result.Status.STANDS).first():
-        ratings = ratings_before(pool, players, first.played_at, first.pk)
+        ratings = ratings_before(pool, players, (first.played_at, first.pk))
     else:
         ratings = current_ratings(competition.club, pool, players)
     if len(set(ratings.values())) == 1:

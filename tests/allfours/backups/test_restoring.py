@@ -79,6 +79,13 @@ def check_sample_and_add_player(site, cookies):
         assert "BEGIN:VCALENDAR" in http.get(sample.CALENDAR).text
         http.headers["Authorization"] = f"Bearer {sample.OWNERS_TOKEN}"
         assert http.get("/api/v1/clubs/sample/ratings").json()["items"][0].items() >= sample.TOP_RATING.items()
+        player = http.get("/api/v1/clubs/sample/ratings").json()["items"][0]["player"]
+        changes = http.get(f"/api/v1/players/{player}/rating-changes").json()["items"]
+        rows = sample.rows("tournaments_ratingchange")
+        stored = [row for row in rows if (row["player_id"], row["pool"]) == (player, "singles")]
+        assert [(each["result"], each["before"], each["after"], each["expected"]) for each in changes] == [
+            (row["result_id"], row["before"], row["after"], row["expected"]) for row in stored
+        ]
         return http.post("/api/v1/clubs/red-lion/players", json={"name": "New"}).json()["id"]
 
 

@@ -24,8 +24,8 @@ from tests.games.scenes import (
 )
 from tests.support.cast import matches_of
 from tests.support.concurrency import run_concurrently
+from tests.support.rating_changes import rating_changes
 from tests.support.stacked_decks import with_runs
-from tournaments.models import RatingChange
 from tournaments.pairing.clocks import DAY, Clock
 
 
@@ -123,7 +123,7 @@ def test_someone_who_never_comes_back_loses_the_match_quickly_and_unrated(cast, 
     until_turn_of(cast, table, cast.member)
     assert (current_state(table).table.game_number, seconds_left(table)) == (2, 30)
     time_out(cast, table, cast.member)
-    assert (matches_of(match.stage.competition)[0].games, RatingChange.objects.count()) == ([0, 2], 0)
+    assert (matches_of(match.stage.competition)[0].games, len(rating_changes())) == ([0, 2], 0)
     assert frame_seen_by(None, table)["outcome"] == "Scorer wins the game by the clock"
 
 

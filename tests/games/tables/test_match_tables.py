@@ -9,10 +9,10 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.games.scenes import play_game
 from tests.support.cast import entry_named, matches_of, state_and_champion
+from tests.support.rating_changes import rating_changes
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, team_line_ups, withdrawals
 from tournaments.competitions.progress import organiser_changes
-from tournaments.models import RatingChange
 from tournaments.pairing.match_rules import MatchRule
 
 QUICK = {"online": True, "preset": "all-fours", "house_rules": {"target": 1}}
@@ -62,7 +62,7 @@ def test_a_team_race_opens_all_its_tables_and_stops_at_exactly_its_target(cast):
     cast.tasks.run()
     (match,) = matches_of(league)
     assert (max(match.games), [table.games_won for table in Table.objects.all()]) == (3, [match.games] * 2)
-    assert (RatingChange.objects.count(), open_tables()) == (4 * sum(match.games), [])
+    assert (len(rating_changes()), open_tables()) == (4 * sum(match.games), [])
     assert all(table.games.exists() for table in Table.objects.all())
 
 
@@ -98,5 +98,5 @@ def test_withdrawing_during_a_match_closes_its_table_and_keeps_its_games_rated(c
     play_game(cast, Table.objects.get())
     withdrawals.withdraw(cast.member, entry_named(cup, "Member"), interrupt=True)
     cast.tasks.run()
-    assert (state_and_champion(cup), RatingChange.objects.count()) == (("finished", "B"), 2)
+    assert (state_and_champion(cup), len(rating_changes())) == (("finished", "B"), 2)
     assert Table.objects.get().closing_note == "The match goes to B by walkover."

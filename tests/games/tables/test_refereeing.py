@@ -11,7 +11,8 @@ from games.tables import refereeing, seats
 from tests.games.scenes import SHORT, current_state, frame_seen_by, host_casual_table, move, play_game, seated_match
 from tests.support.cast import matches_of
 from tests.support.concurrency import run_concurrently
-from tournaments.models import RatingChange, Result
+from tests.support.rating_changes import rating_changes
+from tournaments.models import Result
 
 
 @pytest.fixture
@@ -90,7 +91,7 @@ class TestOrganisers:
             page = cast.browser(cast.organiser).post(f"{table.get_absolute_url()}referee/", form, follow=True)
             cast.tasks.run()
         assert b"That game is not in play." in page.content
-        assert (score_of(match), RatingChange.objects.count()) == ([1, 0], 0)
+        assert (score_of(match), len(rating_changes())) == ([1, 0], 0)
         assert cast.club.audit_entries.filter(action="table.awarded").get().in_words.summary.endswith("to Member")
 
     def test_a_substitute_takes_over_the_cards_and_stays_for_the_match(self, cast):

@@ -16,6 +16,7 @@ from tests.support.cast import (
     state_and_champion,
 )
 from tests.support.concurrency import run_concurrently
+from tests.support.rating_changes import rating_changes
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.draw.next_round import DeadEnd
 from tournaments.competitions.entries import registration, withdrawals
@@ -23,7 +24,7 @@ from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings import honours, placings
-from tournaments.models import Competition, Match, RatingChange, Side
+from tournaments.models import Competition, Match, Side
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
 from tournaments.pairing.ranking.tie_breaks import CRITERIA
@@ -174,7 +175,7 @@ class TestRoundRobin:
         withdrawals.withdraw(cast.owner, entry_named(league, "A"))
         cast.favourites_win(league)
         assert state_and_champion(league)[0] == "finished"
-        assert RatingChange.objects.filter(player__name="A").count() == rounds
+        assert len(rating_changes(player__name="A")) == rounds
         return league, [(each.entry.name, len(each.ranked.record.matches)) for each in placings_of(league)]
 
     def test_leaving_after_two_of_five_takes_the_results_out_of_the_table(self, cast):
@@ -385,4 +386,4 @@ def test_a_real_caribbean_round_robin(cast):
         "Carib 47–47",
         "Gamblers 47–48",
     ]
-    assert (table[1]["split_by"], RatingChange.objects.count()) == ("games_against", 0)
+    assert (table[1]["split_by"], len(rating_changes())) == ("games_against", 0)

@@ -7,12 +7,14 @@ import pytest
 from core.errors import Conflict, Forbidden, Invalid
 from tests.support.cast import describe_match, matches_of, places
 from tests.support.concurrency import run_concurrently
+from tests.support.rating_changes import rating_changes
 from tests.tournaments.competitions.scenes import enter_together
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
 from tournaments.competitions.progress.later_matches import ChoiceNeeded
-from tournaments.models import AuditEntry, Match, RatingChange, Result
+from tournaments.models import AuditEntry, Match, Result
 from tournaments.pairing.seeding import bracket_order, merge_seeds
+from tournaments.ratings.history import changes_by_result
 from tournaments.results import entry
 from tournaments.results.fingerprints import match_fingerprint
 from tournaments.results.match_score import Score
@@ -143,7 +145,7 @@ class TestProcessing:
             None,
         ]
         cast.tasks.run()
-        assert (Result.objects.count(), RatingChange.objects.count()) == (1, 2)
+        assert (Result.objects.count(), len(rating_changes())) == (1, 2)
 
     def test_the_draw_sent_twice_at_once_is_made_once(self, cast):
         competition = cast.draft(cast.players(4))
@@ -197,7 +199,7 @@ class TestCorrections:
             "running",
             None,
         )
-        assert RatingChange.objects.filter(result__match=final).count() == 2
+        assert sum(map(len, changes_by_result(final.results.all()).values())) == 2
         cast.enter(final, [4, 0])
         assert places(played)[:2] == [(1, "D"), (2, "B")]
 

@@ -10,13 +10,14 @@ from games.play.participants import Person
 from games.tables import seats
 from tests.support.cast import matches_of
 from tests.support.concurrency import run_concurrently
+from tests.support.rating_changes import rating_changes
 from tests.tournaments.leagues.scenes import london, member_v_scorer, notice_texts, publish_season
 from tournaments.competitions.entries import withdrawals
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.matches.online_matches import set_online
 from tournaments.leagues import seasons
 from tournaments.leagues.scheduling import arranging, rescheduling
-from tournaments.models import Match, RatingChange
+from tournaments.models import Match
 from tournaments.pairing.clocks import DAY
 from tournaments.results import entry
 
@@ -102,7 +103,7 @@ def test_only_a_side_that_is_seated_can_claim_and_only_after_the_grace_period(ca
         arranging.claim_no_show(home, match)
     arranging.claim_no_show(away, match)
     cast.tasks.run()
-    assert (outcome(match), open_tables(), RatingChange.objects.count()) == (("walkover", away), [], 0)
+    assert (outcome(match), open_tables(), len(rating_changes())) == (("walkover", away), [], 0)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from django.db import connection
@@ -13,13 +13,16 @@ from django.utils import timezone
 from core.errors import Conflict
 from overview.players import merge
 from tests.support.cast import matches_of
+from tests.support.rating_changes import rating_changes
 from tournaments.clubs.job_leases import LEASE_TIMEOUT, Lease
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration
-from tournaments.models import Ledger, Rating, RatingChange
+from tournaments.models import Ledger, Rating, RatingChunk
 from tournaments.people import details
-from tournaments.ratings import ledger, rebuilding
+from tournaments.ratings import ledger, ledger_writer, rebuilding
+from tournaments.ratings.history import changes_by_result, ratings_before
 from tournaments.ratings.k_factor import set_k_factor
+from tournaments.ratings.leaderboards import Leaderboard
 from tournaments.results import entry, friendlies
 from tournaments.results.storage import SideScore, store_live_game
 
@@ -122,8 +125,9 @@ class History:
         merge.merge_players(self.cast.owner, kept, duplicate)
 
 
-@pytest.mark.parametrize(("seed", "short"), [(0, 500), (1, 3), (2, 3)])
-def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, monkeypatch, seed, short):
+@pytest.mark.parametrize(("seed", "short", "chunk"), [(0, 500, 2), (1, 3, 100), (2, 3, 3)])
+def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, monkeypatch, seed, short, chunk):
+    monkeypatch.setattr(ledger_writer, "CHANGES_PER_CHUNK", chunk)
     monkeypatch.setattr(ledger, "MAX_INLINE_REPLAY", short)
     history = History(cast, seed)
     for step in range(45):
@@ -132,7 +136,7 @@ def test_any_history_of_changes_equals_a_rebuild_from_nothing(cast, monkeypatch,
         if step % 15 == 14:
             cast.tasks.sweep()
             assert_ledger_is_correct(cast)
-    assert RatingChange.objects.count() > 30
+    assert len(rating_changes()) > 30
 
 
 @pytest.fixture
@@ -161,7 +165,7 @@ def test_a_long_replay_is_hidden_until_it_is_whole_and_follows_what_changes_mean
     ]
 
     def between_batches(done):
-        seen.append(set(RatingChange.objects.values_list("k", flat=True)))
+        seen.append({change.k for change in rating_changes()})
         if meanwhile:
             meanwhile.pop(0)()
             cast.tasks.run(only=["results.process"])
@@ -172,7 +176,7 @@ def test_a_long_replay_is_hidden_until_it_is_whole_and_follows_what_changes_mean
     assert_ledger_is_correct(cast)
     cast.tasks.sweep()
     assert Ledger.objects.count() == 1
-    assert RatingChange.in_any_ledger.count() == RatingChange.objects.count()
+    assert RatingChunk.in_any_ledger.count() == RatingChunk.objects.count()
 
 
 def test_a_draw_is_not_seeded_by_ratings_that_are_being_replayed(cast, stale):
@@ -196,17 +200,41 @@ def test_a_rebuild_whose_worker_died_is_taken_over(cast, stale):
     assert_ledger_is_correct(cast)
 
 
-def test_a_new_result_touches_no_earlier_line_of_the_ledger(cast):
+def test_a_new_result_rewrites_only_its_players_last_chunks(cast):
     a, b = cast.players("AB")
 
-    def queries():
-        had = set(RatingChange.objects.values_list("pk", flat=True))
+    def queries_and_rewritten_chunks():
+        had = set(RatingChunk.objects.values_list("pk", flat=True))
         with CaptureQueriesContext(connection) as made:
             cast.friendly(a, b)
-        assert had < set(RatingChange.objects.values_list("pk", flat=True))
-        return len(made)
+        return len(made), len(had - set(RatingChunk.objects.values_list("pk", flat=True)))
 
     cast.friendly(a, b, played_at=START)
-    short = queries()
+    queries, rewritten = queries_and_rewritten_chunks()
     cast.imported("results", "date,side a,side b,score\n" + "2020-01-01,A,B,1-0\n" * 600)
-    assert (queries(), Rating.objects.first().games) == (short, 603)
+    assert queries_and_rewritten_chunks() == (queries, rewritten) == (queries, 2)
+    assert (RatingChunk.objects.count(), Rating.objects.first().games) == (12, 603)
+
+
+def test_history_reads_the_same_wherever_its_chunks_end(cast, monkeypatch):
+    changes = History(cast, 4)
+    for _ in range(50):
+        changes.record()
+    cast.tasks.run()
+    players, results = list(cast.club.players.all()), list(cast.club.results.all())
+
+    def read():
+        boards = [Leaderboard(cast.club, "singles", on=on) for on in (None, *(date(2026, 1, day) for day in (1, 3, 4)))]
+        tables = [board.lines(board.standings) for board in boards]
+        for board, lines in zip(boards, tables, strict=True):
+            board.add_trends(lines)
+        before = [ratings_before("singles", players, (result.played_at, result.pk)) for result in results]
+        return tables, before, [changes_by_result([result])[result.pk] for result in results]
+
+    tables, before, by_result = read()
+    for ratings, made in zip(before, by_result, strict=True):
+        assert all(ratings[player.pk] == change.before for player, pool, change in made if pool == "singles")
+    monkeypatch.setattr(ledger_writer, "CHANGES_PER_CHUNK", 5)
+    rebuilding.rebuild(cast.club)
+    assert RatingChunk.objects.count() > Rating.objects.count()
+    assert read() == (tables, before, by_result)

@@ -7,6 +7,7 @@ from django.apps import apps
 
 from core.errors import Invalid
 from tests.support.cast import describe_match, entry_named, match_between, matches_of, placings_of
+from tests.support.rating_changes import rating_changes
 from tests.tournaments.hall.scenes import at_tables, under_way
 from tests.tournaments.hall.test_scorepads import SUBMIT, Phone
 from tournaments.competitions.draw import drafts
@@ -14,7 +15,7 @@ from tournaments.competitions.entries import registration
 from tournaments.competitions.progress import organiser_changes
 from tournaments.competitions.snapshots import Snapshot
 from tournaments.competitions.standings.honours import side_honours
-from tournaments.models import RatingChange, Result
+from tournaments.models import Result
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
 from tournaments.results import reports
@@ -71,9 +72,7 @@ def test_level_points_are_one_drawn_game_for_the_ratings(cast):
     assert (result["games"], result["points"]) == ([0, 0], [-2, -2])
     # K is 35, and the stronger player was expected to score 0.76.
     assert cast.ratings() == {"Strong": 1690.91, "Weak": 1509.09}
-    assert set(RatingChange.objects.values_list("games", "won", "outcome")) == {
-        (1, 0.5, RatingChange.Outcome.values[1])
-    }
+    assert {(each.games, each.won, each.outcome) for each in rating_changes()} == {(1, 0.5, "drew")}
     assert "−2 to −2" in cast.browser(cast.owner).get(f"/results/{result['id']}/").text
     assert cast.api(cast.owner)("PATCH", f"/results/{result['id']}", {"points": []}).status_code == 422
 
@@ -81,7 +80,7 @@ def test_level_points_are_one_drawn_game_for_the_ratings(cast):
 def test_a_timed_match_that_ends_before_its_first_game_is_not_a_drawn_game(cast):
     (match,) = matches_of(cast.started(cast.players("AB"), format="round-robin", match_rule=MatchRule("timed")))
     cast.enter(match, games=[0, 0], points=[5, 5])
-    assert not RatingChange.objects.exists()
+    assert not rating_changes()
     # Earlier releases stored such a result as rated, although it moved no rating.
     Result.objects.update(rated=True)
     import_module("tournaments.migrations.0019_unrate_matches_of_no_games").unrate(apps, None)

@@ -1,5 +1,6 @@
 """Players' reports, stale score forms, previews of corrections and team matches."""
 
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -9,11 +10,12 @@ from core.errors import Conflict, Forbidden, Invalid
 from tests.support.cast import describe_match, match_between, matches_of, state_and_champion
 from tests.support.concurrency import run_concurrently
 from tests.support.pages import Page
+from tests.support.rating_changes import rating_changes
 from tests.tournaments.leagues.scenes import play_out, publish_season
 from tournaments.competitions.draw import drafts
 from tournaments.competitions.entries import registration, team_line_ups, teams
 from tournaments.leagues import closing
-from tournaments.models import AuditEntry, Membership, RatingChange, Report, Result, Team
+from tournaments.models import AuditEntry, Membership, Report, Result, Team
 from tournaments.pairing.match_rules import MatchRule
 from tournaments.pairing.ranking.schemes import Scheme
 from tournaments.results import entry, reports
@@ -73,7 +75,7 @@ class TestReports:
 
     def test_both_report_alike_at_the_same_instant(self, cast, semi):
         self.report_at_once(cast, semi, [2, 1], [2, 1])
-        assert (state(cast, semi), Result.objects.count(), RatingChange.objects.count()) == (("done", [2, 1]), 1, 2)
+        assert (state(cast, semi), Result.objects.count(), len(rating_changes())) == (("done", [2, 1]), 1, 2)
         assert describe_match(matches_of(semi.stage.competition)[2]) == "Member v To be decided"
 
     def test_both_report_differently_at_the_same_instant_and_a_scorer_settles(self, cast, semi):
@@ -268,7 +270,8 @@ class TestTeams:
         cast.enter(match, by_game=games)
         sides = matches_of(match.stage.competition)[0].sides.all()
         assert [(side.games, side.points, side.hang_jacks) for side in sides] == [(2, 31, 2), (1, 16, 0)]
-        assert sorted(RatingChange.objects.values_list("player__name", flat=True)) == ["A", "A", "B", "Member", *"WXYZ"]
+        changed = {name: len(rating_changes(player__name=name)) for name in cast.ratings("pairs")}
+        assert changed == Counter(["A", "A", "B", "Member", *"WXYZ"])
         cast.enter(match, by_game=[games[0], games[0]])
         assert (sorted(cast.ratings("pairs")), state(cast, match)) == (list("ABWX"), ("done", [2, 0]))
 

@@ -5,8 +5,9 @@ from statistics import fmean
 
 from core.errors import Conflict
 from tournaments.competitions.entries.seed_order import rating_pool
-from tournaments.models import Appearance, Competition, Entrant, Entry, Match, Player, RatingChange, Result, Season
+from tournaments.models import Appearance, Competition, Entrant, Entry, Match, Player, Result, Season
 from tournaments.models.results import Departure, start_of_day
+from tournaments.ratings.history import ratings_before
 
 
 def check_squad(entry: Entry, players: Sequence[Player], field: str) -> None:
@@ -83,5 +84,4 @@ def check_eligible(competition: Competition, entry: Entry, line_ups: Iterable[Se
 
 def _rating_at_season_start(season: Season, player: Player, pool: str) -> float:
     start = start_of_day(season.starts_on, season.time_zone)
-    last = RatingChange.objects.filter(player=player, pool=pool, played_at__lt=start).last()
-    return last.after if last else player.start_rating
+    return ratings_before(pool, [player], (start, 0))[player.pk]

@@ -10,6 +10,7 @@ from tournaments.accounts.requests import SignedInRequest, current_user
 from tournaments.clubs.permissions import Access, Power, find, open_club, require
 from tournaments.clubs.views.rendering import render_club_page
 from tournaments.models import Club, Result
+from tournaments.ratings.history import changes_by_result
 from tournaments.results import friendlies
 from tournaments.results.fingerprints import result_fingerprint
 from tournaments.results.forms.friendlies import FriendlyCorrectionForm, FriendlyForm
@@ -72,7 +73,7 @@ def result_detail(request: HttpRequest, result_id: int) -> HttpResponse:
         waiting=waiting,
         may_answer=waiting and friendlies.can_answer(access, result),
         may_clear=may_change or friendlies.is_own_report(user, result),
-        changes=result.rating_changes.select_related("player"),
+        changes=changes_by_result([result]).get(result.pk),
         history=recent_history(access.club, result),
     )
 

@@ -22,6 +22,7 @@ from tournaments.competitions.snapshots import group_name
 from tournaments.competitions.views.interrupt_question import asks_before_interrupting, wants_interrupt
 from tournaments.competitions.views.later_question import asks_about_later, posted_later
 from tournaments.models import AuditEntry, Club, Competition, Match, Player, Result, Side, User
+from tournaments.ratings.history import changes_by_result
 from tournaments.results import cards, entry, reports
 from tournaments.results.forms.matches import AbsenceForm, CardForm, ScoreForm, TotalsForm
 from tournaments.results.match_score import Score, current_score, format_score
@@ -50,7 +51,7 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
         return response
 
     competition, sides, own = match.stage.competition, match.sides.all(), reports.find_own_side(user, match)
-    results = match.results.filter(status=Result.Status.STANDS)
+    results = match.results.filter(status=Result.Status.STANDS).prefetch_related("sides__line_up")
     in_a_group = match.group and competition.options.groups > 1 and match.stage.number == 1
     line_ups = [
         (side, _picked_line_ups(match, side), access.has(Power.SCORE) or acts_for(user, side.entry))
@@ -66,7 +67,8 @@ def match_detail(request: HttpRequest, match_id: int) -> HttpResponse:
         competition=competition,
         chances=estimate_chances(match),
         group=group_name(match.group) if in_a_group else "",
-        results=results.prefetch_related("sides__line_up", "rating_changes__player"),
+        results=results,
+        rating_changes=changes_by_result(results),
         figures=_describe_totals(match),
         card_first=not (table_cards and table_cards["cards"].lines) and _leads_with_card(match),
         form=totals if _can_give_score(access, match) else None,
