@@ -20,7 +20,7 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 import engine
 import engine.bots
-from benchmarks.baseline_player import BaselinePlayer
+from benchmarks.baseline_player import BaselinePlayer, can_play
 from benchmarks.bots import Chooser, mean_and_margin, play_hands
 
 
@@ -52,7 +52,8 @@ def timed(choose: Chooser, times: list[float]) -> Chooser:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--level", choices=engine.bots.LEVELS, default="strong")
-    parser.add_argument("--preset", choices=engine.PRESETS, default="all-fours")
+    presets = [name for name, preset in engine.PRESETS.items() if can_play(preset.rules)]
+    parser.add_argument("--preset", choices=presets, default="all-fours")
     parser.add_argument("--games", type=int, default=200, help="4 or more, played in pairs")
     parser.add_argument("--seconds", type=float, default=0.05, help="the most that the bot may take for a decision")
     parser.add_argument("--deals", type=int, default=20, help="the baseline's guesses for each decision")

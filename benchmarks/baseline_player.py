@@ -16,6 +16,11 @@ CARDS_IN_A_RUN = 3
 MAX_TRIES = 10_000
 
 
+def can_play(rules: engine.Rules) -> bool:
+    """Return whether the baseline can guess the cards. It knows no draw, and needs some cards to be left undealt."""
+    return not rules.robber and rules.hand_size * rules.players < len(rules.pack)
+
+
 class BaselinePlayer:
     def __init__(self, seed: int, deals: int) -> None:
         self.rng, self.deals = random.Random(seed), deals

@@ -1,9 +1,10 @@
 """Measure how often each bot level beats the level below it.
 
-    .venv/bin/python benchmarks/bots.py [--games N] [--seconds S] [--presets NAME ...]
+    .venv/bin/python benchmarks/bots.py [--games N] [--seconds S] [--presets NAME ...] [--workers N]
 
 The deals are duplicate: each set of decks is played twice, with the sides swapped. A margin is a 95% confidence
-interval over those pairs of games, and the floor is 50%. `club` then plays itself, to check how well
+interval over those pairs of games, and the floor is 50%. Where there is an auction, each level should also make most of
+the bids that it is left to play, forced ones included. `club` then plays itself, to check how well
 `engine.bots.chances`, on which the search and the coach rely, predicts the winner.
 """
 
@@ -25,17 +26,19 @@ import engine
 import engine.bots
 from engine.bots.chances import chances
 
-PRESETS = ("all-fours", "trinidad", "pitch", "nine-card-don")
+PRESETS = ("all-fours", "trinidad", "pitch", "nine-card-don", "irish-don", "phat", "pedro", "pitch-ten")
 BANDS = 5
 
 Chooser = Callable[[engine.View], engine.Action]
+#: The bidder's level, and whether the bid was made.
+BidResult = tuple[str, bool]
 
 
 def play_hands(rules: engine.Rules, seats: Sequence[Chooser], seed: int) -> Iterator[engine.Game]:
     """Play a game whose decks and first dealer depend only on `seed`, and yield the game after each hand."""
     decks, game = random.Random(seed), engine.new_game(rules, dealer=seed % rules.players)
     while game.winner is None:
-        game = game.deal(decks.sample(engine.PACK, len(engine.PACK)))
+        game = game.deal(decks.sample(rules.pack, len(rules.pack)))
         while (seat := game.to_act) is not None:
             game = game.apply(seats[seat](game.view(seat)))
         yield game
@@ -51,10 +54,16 @@ def seat_bots(rules: engine.Rules, levels: Sequence[str], seed: int, seconds: fl
     return [engine.bots.create(level, seed + n, seconds, time.process_time).choose for n, level in enumerate(by_seat)]
 
 
-def share_of_a_pair(rules: engine.Rules, better: str, worse: str, seconds: float, seed: int) -> float:
-    *_, first = play_hands(rules, seat_bots(rules, (better, worse), seed, seconds), seed)
-    *_, second = play_hands(rules, seat_bots(rules, (worse, better), seed, seconds), seed)
-    return ((first.winner == 0) + (second.winner == 1)) / 2
+def play_pair(rules: engine.Rules, better: str, worse: str, seconds: float, seed: int) -> tuple[float, list[BidResult]]:
+    """Return the better level's share of two duplicate games, and how each of their bids turned out."""
+    wins, bids = 0, []
+    for levels in ((better, worse), (worse, better)):
+        for game in play_hands(rules, seat_bots(rules, levels, seed, seconds), seed):
+            view = game.view(None)
+            if view.bid:
+                bids.append((levels[rules.side_of(view.bid.seat)], all(award.kind != "set" for award in view.awards)))
+        wins += game.winner == levels.index(better)
+    return wins / 2, bids
 
 
 def forecasts(rules: engine.Rules, seed: int) -> list[tuple[float, bool]]:
@@ -69,21 +78,28 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=300)
     parser.add_argument("--seconds", type=float, default=0.02, help="for each of strong's decisions")
     parser.add_argument("--presets", nargs="+", choices=engine.PRESETS, default=PRESETS)
+    parser.add_argument("--workers", type=int, help="how many processes play; by default, one for each core")
     options, met = parser.parse_args(), True
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(options.workers) as pool:
         for name in options.presets:
-            rules = engine.preset(name)
+            rules, bids = engine.preset(name), list[BidResult]()
             for worse, better in pairwise(engine.bots.LEVELS):
-                pair = partial(share_of_a_pair, rules, better, worse, options.seconds)
-                share, margin = mean_and_margin(list(pool.map(pair, range(options.games // 2))))
+                pair = partial(play_pair, rules, better, worse, options.seconds)
+                shares, bids_by_pair = zip(*pool.map(pair, range(options.games // 2)), strict=True)
+                bids += chain(*bids_by_pair)
+                share, margin = mean_and_margin(shares)
                 met &= share - margin > 0.5
                 print(f"{name:15}{better:>6} beats {worse:5}{share:6.1%} ± {margin:.1%}", flush=True)
+            for level in engine.bots.LEVELS:
+                if made := [was_made for bidder, was_made in bids if bidder == level]:
+                    met &= statistics.fmean(made) > 0.5
+                    print(f"{name:15}{level:>6} makes {statistics.fmean(made):.0%} of {len(made)} bids")
 
             ranked = sorted(chain(*pool.map(partial(forecasts, rules), range(options.games))))
             bands = [ranked[len(ranked) * band // BANDS : len(ranked) * (band + 1) // BANDS] for band in range(BANDS)]
             means = [tuple(map(statistics.fmean, zip(*band, strict=True))) for band in bands]
             print(f"{name:15}predicted, and won: {'  '.join(f'{said:.0%} {won:.0%}' for said, won in means)}")
-    print(f"Each level beats the one below by more than the margin: {'met' if met else 'missed'}")
+    print(f"Each level beats the one below by more than the margin, and makes most bids: {'met' if met else 'missed'}")
     return 0 if met else 1
 
 

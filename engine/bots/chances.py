@@ -52,7 +52,9 @@ def _variance_and_dealer_edge(rules: Rules) -> tuple[float, float]:
     dealer gains on an opponent in an average hand, which is negative if dealing is a handicap.
     """
     if rules.scoring == "pegging":
-        return 11, -10
+        return 5 + 0.115 * points_in_count(rules), -0.21 * points_in_count(rules)
+    if rules.scoring == "counters":
+        return 0.8 * points_in_count(rules), 0
     variance = 0.45 + 0.22 * rules.players + 0.16 * (rules.hang_jack - 1) + 0.5 * (rules.game_points - 1)
     if rules.trumps_by == "auction":
         return variance + 0.7 + 0.6 * rules.min_bid, -0.3

@@ -3,18 +3,22 @@
 It calls on the strength of its trumps, protects the Jack and Tens, and adds valuable cards to a partner's trick.
 """
 
-from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
+from engine.actions import BEG, BID, DISCARD, GIVE, PASS, PLAY, RUN, STAND, TAKE, TRUMPS, Action
 from engine.bots import estimates
 from engine.bots.base import Bot
+from engine.bots.counters.bidding import cached_bid_model
+from engine.bots.counters.tactics import usual_card
 from engine.bots.estimates import GIVE_ON, STAND_ON, UnseenCards, capture_value
 from engine.cards import HEIGHT, PACK, SUITS, Card, Suit
 from engine.hand import Play
-from engine.phases.tricks import winning_play
+from engine.phases.tricks import best_play
 from engine.seat_view import View
 
 
 class ClubBot(Bot):
     def decide(self, view: View, seat: int) -> Action:
+        if view.rules.robber:
+            return _choose_with_a_draw(view, seat)
         if view.phase == "stand-or-beg":
             return STAND if _likely_points(view, view.turned[0][1]) >= STAND_ON[view.rules.players] else BEG
         if view.phase == "give-or-run":
@@ -29,6 +33,26 @@ class ClubBot(Bot):
             return _choose_pitch(view)
         unseen = UnseenCards(view)
         return max(view.legal, key=lambda play: _trick_gain(unseen, seat, play.card) - _worth_keeping(view, play.card))
+
+
+def best_suit(view: View) -> Suit:
+    """Return the suit that the seat's cards would do best with as trumps."""
+    rules = view.rules
+    if rules.robber:
+        return cached_bid_model(rules).best_suit(view.cards)
+    if rules.scoring == "pegging":
+        return max(SUITS, key=lambda suit: estimates.pegging_strength(rules, view.cards, suit))
+    return max(SUITS, key=lambda suit: _likely_points(view, suit))
+
+
+def _choose_with_a_draw(view: View, seat: int) -> Action:
+    if view.phase == "bid":
+        model = cached_bid_model(view.rules)
+        bid = model.bid_made(model.safe_bid(view.cards, seat, view.dealer), seat, view.dealer, view.bid)
+        return BID[bid.points] if bid else PASS
+    if view.phase == "name-trumps":
+        return TRUMPS[best_suit(view)]
+    return (DISCARD if view.phase == "discard" else PLAY)[usual_card(view)]
 
 
 def _likely_points(view: View, suit: Suit) -> float:
@@ -57,14 +81,7 @@ def _choose_bid(view: View, seat: int) -> Action:
 
 def _choose_pitch(view: View) -> Action:
     """Lead the best suit to make it trumps. Play its highest Ace, King or Queen, or else its least valuable card."""
-    rules = view.rules
-
-    def strength(suit: Suit) -> float:
-        if rules.scoring == "pegging":
-            return estimates.pegging_strength([card for card in view.cards if card[1] == suit])
-        return _likely_points(view, suit)
-
-    suit = max(SUITS, key=strength)
+    rules, suit = view.rules, best_suit(view)
     return max(
         (action for action in view.legal if action.card[1] == suit),
         key=lambda action: (action.card[0] in "AKQ" and HEIGHT[action.card], -capture_value(rules, action.card, suit)),
@@ -75,7 +92,7 @@ def _trick_gain(unseen: UnseenCards, seat: int, card: Card) -> float:
     """Estimate the pips that the seat's side wins in this trick by playing `card`, less those that opponents win."""
     view, rules = unseen.view, unseen.view.rules
     trick = (*view.trick, Play(seat, card))
-    best, led = winning_play(trick, view.trumps), trick[0].card[1]
+    best, led = best_play(trick, view.ranking), trick[0].card[1]
     later = [(seat + step) % rules.players for step in range(1, rules.players - len(trick) + 1)]
     stake = sum(capture_value(rules, played, view.trumps) for _, played in trick)
 

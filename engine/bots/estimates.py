@@ -5,13 +5,13 @@ from math import comb
 
 from engine.actions import TAKE
 from engine.cards import HEIGHT, PACK, PIPS, Card, Suit
-from engine.phases.tricks import beats
 from engine.rules import Rules
-from engine.scoring import peg_value
 from engine.seat_view import View
 
 #: Roughly how many pips towards Game are worth one point of the score.
 PIPS_A_POINT = 18
+#: The same in a game of counters, where a hand has many more points.
+PIPS_A_COUNTER_POINT = 4
 #: The `likely_points` that a typical player needs in order to stand, or to give a point, by number of players.
 STAND_ON = {2: 1.3, 3: 1.2, 4: 1.1}
 GIVE_ON = {2: 1.2, 3: 1.4, 4: 1.5}
@@ -45,15 +45,17 @@ def likely_points(rules: Rules, trumps: Sequence[Card], out: Sequence[Card], uns
     return high + low + jack + min(game, 0.95)
 
 
-def pegging_strength(trumps: Sequence[Card]) -> float:
-    """Estimate how good these cards would be as trumps in Nine Card Don, on about the scale of `likely_points`."""
-    return sum(24 + HEIGHT[card] + peg_value(card, card[1]) for card in trumps) / 48
+def pegging_strength(rules: Rules, hand: Sequence[Card], suit: Suit) -> float:
+    """Estimate how good a suit would be as trumps in a game that pegs. Length counts for most."""
+    return sum(24 + HEIGHT[card] + rules.counters(suit).get(card, 0) for card in hand if card[1] == suit)
 
 
 def capture_value(rules: Rules, card: Card, trumps: Suit | None) -> float:
     """Estimate what winning this card in a trick is worth, in pips."""
-    if rules.scoring == "pegging":
-        return PIPS[card] + 4 * peg_value(card, trumps)
+    if rules.scoring != "all-fours":
+        stays_with_holder = rules.low_to == "holder" and card == f"2{trumps}"
+        counted = 0 if stays_with_holder else rules.counters(trumps).get(card, 0)
+        return PIPS[card] * rules.has_game + PIPS_A_COUNTER_POINT * counted
     points = 0.0
     if card[1] == trumps:
         if card[0] == "J":
@@ -85,13 +87,13 @@ class UnseenCards:
 
     def chance_of_beating(self, seat: int, best: Card, led: Suit) -> float:
         """Return the chance that `seat`, which has yet to play, can beat the winning card `best`."""
-        view = self.view
+        view, ranking = self.view, self.view.ranking
         possible = [card for card in self.cards if card[1] not in self.voids[seat]]
 
         def holds_any(cards: list[Card]) -> float:
             return 1 - chance_of_none(len(cards), len(possible), view.hand_sizes[seat])
 
-        better = [card for card in possible if beats(card, best, view.trumps)]
+        better = [card for card in possible if ranking.beats(card, best)]
         in_suit = holds_any([card for card in better if card[1] == led])
         by_trumping = holds_any([card for card in better if card[1] != led])
         if view.rules.follow == "strict":

@@ -15,7 +15,7 @@ def play_out(rules, levels, seed, seconds=0.0001):
     bots = [engine.bots.create(level, seed, seconds, clock=lambda: 0) for level in sides]
     while game.winner is None:
         assert len(game.hands) < 200
-        game = game.deal(rng.sample(engine.PACK, 52))
+        game = game.deal(rng.sample(rules.pack, len(rules.pack)))
         while game.to_act is not None:
             game = game.apply(bots[game.to_act].choose(game.view(game.to_act)))
     return game
@@ -78,3 +78,11 @@ def test_a_bot_refuses_to_act_out_of_turn_and_an_unknown_level_is_named():
         engine.bots.create("easy").choose(game.view(0))
     with pytest.raises(ValueError, match=r"^level: 'genius'"):
         engine.bots.create("genius")
+
+
+@pytest.mark.parametrize("level", ["easy", "club"])
+@pytest.mark.parametrize("name", ["pedro", "pitch-ten"])
+def test_a_bot_makes_most_of_its_bids_after_a_draw(name, level):
+    games = [play_out(engine.preset(name), [level], seed) for seed in range(6)]
+    made = [all(award.kind != "set" for award in hand.awards) for game in games for hand in game.hands]
+    assert 0.55 < sum(made) / len(made) < 0.95

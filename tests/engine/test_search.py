@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 import engine
-from engine.actions import MAX_BID
 from engine.bots.chances import chances
 from engine.bots.search import lookahead
 from engine.bots.search.bitsets import BIT, OF_RANK, OF_SUIT, split_bits, to_bits, to_card
@@ -20,12 +19,16 @@ from engine.phases.tricks import playable_cards
 from engine.rules import CHOICES
 from tests.engine.positions import apply_moves, deal_hands, every_preset_and_size
 
+ALL_FOURS_TABLES = [table for table in every_preset_and_size() if engine.preset(table[0]).scoring == "all-fours"]
+
 
 def random_rules(name, players, rng):
     """Return the preset as it is, or with every house rule drawn at random."""
     if rng.random() < 0.3:
         return engine.preset(name, players=players)
     house_rules = {rule: rng.choice(CHOICES[rule]) for rule in engine.PRESETS[name].house_rules if rule in CHOICES}
+    if "min_bid" in engine.PRESETS[name].house_rules:
+        house_rules["min_bid"] = rng.choice(engine.preset(name).min_bid_choices)
     house_rules |= {"players": players, "partnerships": players == 4 and house_rules["partnerships"]}
     if house_rules.get("don") == "high-after-run" and "after_run" not in house_rules:
         house_rules["don"] = None
@@ -39,7 +42,7 @@ def random_positions(name, players, hands):
     for _ in range(hands):
         rules = random_rules(name, players, rng)
         scores = [rules.target - rng.randint(1, rules.target // 2) for _ in range(rules.sides)]
-        game = engine.new_game(rules, rng.randrange(players), scores).deal(rng.sample(engine.PACK, 52))
+        game = engine.new_game(rules, rng.randrange(players), scores).deal(rng.sample(rules.pack, len(rules.pack)))
         while game.to_act is not None:
             yield game, rng
             game = game.apply(rng.choice(game.legal_actions()))
@@ -52,7 +55,7 @@ def omniscient_lookahead(game, rng):
     return omniscient
 
 
-@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
+@pytest.mark.parametrize(("name", "players"), ALL_FOURS_TABLES)
 def test_a_hand_played_out_on_bits_is_legal_and_scores_as_the_engine_does(name, players, monkeypatch):
     log, checked = [], 0
     monkeypatch.setattr(lookahead, "play_out", lambda *arguments: play_out(*arguments, log=log))
@@ -143,10 +146,12 @@ def test_the_least_bid_is_the_engines(name):
     for game, _ in random_positions(name, 4, 40):
         if game.hand.phase == "bid":
             least = least_bid(game.rules, game.hand.bid, game.to_act == game.dealer)
-            assert [bid.points for bid in game.legal_actions() if bid != "pass"] == list(range(least, MAX_BID + 1))
+            assert [bid.points for bid in game.legal_actions() if bid != "pass"] == list(
+                range(least, game.rules.max_bid + 1)
+            )
 
 
-@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
+@pytest.mark.parametrize(("name", "players"), ALL_FOURS_TABLES)
 def test_every_guess_could_have_led_to_the_cards_that_were_played(name, players):
     for game, rng in random_positions(name, players, 12):
         view, rules = game.view(rng.choice([game.to_act, game.to_act, None])), game.rules

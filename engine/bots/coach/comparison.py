@@ -5,7 +5,7 @@ from collections.abc import Callable
 from statistics import fmean
 
 from engine.actions import Action
-from engine.bots.search.lookahead import HandOutcome
+from engine.bots.search.outcomes import HandOutcome
 from engine.bots.search.race import ChoiceRace, Gap
 from engine.seat_view import View
 

@@ -22,6 +22,7 @@ _KIND_OF_PHASE = {
     "give-or-run": "giving",
     "take-or-leave": "taking",
     "bid": "bidding",
+    "name-trumps": "pitching",
     "discard": "discarding",
 }
 

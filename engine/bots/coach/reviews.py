@@ -12,8 +12,7 @@ from engine.bots.coach import reasons
 from engine.bots.coach.comparison import SMALLEST_COST, Comparison
 from engine.bots.coach.decisions import Decision, classify
 from engine.bots.search.candidates import candidate_actions
-from engine.bots.search.lookahead import Lookahead
-from engine.bots.search.race import ChoiceRace
+from engine.bots.search.race import ChoiceRace, create_lookahead
 from engine.game import Game, new_game
 from engine.rules import Rules
 from engine.seat_view import View
@@ -160,7 +159,8 @@ def _total_effect(clear: list[list[float]], slips: list[list[float]], rules: Rul
 
 
 def _undealt(game: Game) -> Game:
-    return new_game(game.rules, game.history.dealer, game.history.scores, game.history.hands_played)
+    start = game.history
+    return new_game(game.rules, start.dealer, start.scores, start.hands_played, start.carried)
 
 
 def _chances_between_hands(game: Game) -> tuple[float, ...]:
@@ -201,7 +201,7 @@ def _moment_after(turn: _Turn, rng: random.Random, pause: Callable[[], object]) 
     view = game.view(None)
     if view.phase != "play" or view.trick or not view.trumps:
         return None
-    lookahead, samples = Lookahead(view, rng), []
+    lookahead, samples = create_lookahead(view, rng), []
     for _ in range(_DEALS_A_MOMENT):
         pause()
         samples.append(lookahead.play_on().chances)
@@ -210,7 +210,7 @@ def _moment_after(turn: _Turn, rng: random.Random, pause: Callable[[], object]) 
 
 def _graph_position(hand: int, view: View) -> float:
     """Return a turn's position along the graph, in hands. A hand's calls take as much room as one trick."""
-    tricks = len(view.tricks) + max(view.hand_sizes)
+    tricks = view.rules.cards_kept if view.rules.robber else len(view.tricks) + max(view.hand_sizes)
     if view.phase != "play":
         return hand - 1 + 0.5 / (1 + tricks)
     return hand - 1 + (1 + len(view.tricks) + len(view.trick) / view.rules.players) / (1 + tricks)

@@ -1,6 +1,6 @@
 """Sets of cards as the bits of an integer, for speed. Ranks rise with the bits, so `x & -x` is the lowest card."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 from engine.cards import RANKS, SUITS, Card
@@ -42,3 +42,15 @@ def lowest(cards: Cards) -> Cards:
 
 def highest(cards: Cards) -> Cards:
     return 1 << cards.bit_length() >> 1
+
+
+def picker(tiers: Sequence[Cards]) -> Callable[[Cards], Cards]:
+    """Return a function that picks from a set its lowest card in the first of `tiers` that has any."""
+
+    def pick(cards: Cards) -> Cards:
+        for tier in tiers:
+            if in_tier := cards & tier:
+                return in_tier & -in_tier
+        return 0
+
+    return pick

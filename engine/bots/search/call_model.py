@@ -3,8 +3,7 @@
 from functools import lru_cache
 from math import exp
 
-from engine.actions import MAX_BID
-from engine.bots.estimates import GIVE_ON, PARTNERS_HELP, STAND_ON, likely_points, pegging_strength
+from engine.bots.estimates import GIVE_ON, PARTNERS_HELP, STAND_ON, likely_points
 from engine.bots.search.bitsets import HONOURS, OF_SUIT, Cards, highest, split_bits, to_card
 from engine.bots.search.card_values import CardValues
 from engine.cards import PACK, RANKS, SUITS, Suit
@@ -51,7 +50,7 @@ class CallModel:
     def bid_chance(self, strength: float, points: int) -> float:
         """Return the chance that a player whose best suit has this strength would bid as much as `points`."""
         margin = strength + PARTNERS_HELP * self.rules.partnerships - points
-        return _chance_at_margin(margin) if points <= MAX_BID else 0
+        return _chance_at_margin(margin) if points <= self.rules.max_bid else 0
 
     def pitch_chance(self, hand: Cards, suit: Suit) -> float:
         """Return how likely the hand is to make this suit trumps, from 1 for its best suit down towards 0."""
@@ -59,8 +58,6 @@ class CallModel:
 
     def _compute_strength(self, holding: Cards) -> float:
         rules, trumps = self.rules, [to_card(card) for card in split_bits(holding)]
-        if rules.scoring == "pegging":
-            return pegging_strength(trumps)
         out = [rank + SUITS[0] for rank in RANKS if rank + SUITS[0] not in trumps and rank != self._turned]
         unseen = len(PACK) - rules.hand_size - bool(self._turned)
         return likely_points(rules, trumps, out, unseen, rules.hand_size * (rules.players - 1))

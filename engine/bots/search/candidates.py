@@ -4,18 +4,25 @@ import random
 
 from engine.actions import DISCARD, PLAY, Action
 from engine.bots.club import ClubBot
+from engine.bots.counters.candidates import plausible_calls, plausible_cards
 from engine.bots.search.bitsets import ALL, BIT, OF_SUIT, Cards, highest, lowest, split_bits, to_bits, to_card
 from engine.bots.search.card_values import CardValues, cached_card_values
 from engine.bots.search.tactics import Style, Tactics
-from engine.phases.tricks import winning_play
+from engine.phases.tricks import best_play
 from engine.seat_view import View
 
 
 def candidate_actions(view: View) -> list[Action]:
     """Return the actions to search: the rule-of-thumb choice first, then any other cards from the cheapest up."""
-    if view.phase not in ("play", "discard"):
-        usual = ClubBot(random.Random(0), seconds=1).choose(view)
-        return [usual, *(action for action in view.legal if action != usual)]
+    has_counters = view.rules.scoring != "all-fours"
+    if has_counters and view.trumps:
+        return plausible_cards(view)
+    if has_counters or view.phase not in ("play", "discard"):
+        usual, calls = (
+            ClubBot(random.Random(0), seconds=1).choose(view),
+            plausible_calls(view) if has_counters else view.legal,
+        )
+        return [usual, *(action for action in calls if action != usual)]
     legal = to_bits(action.card for action in view.legal)
     if view.trumps is None:
         cards = sum(_distinct(view, cached_card_values(view.rules, suit), legal & OF_SUIT[suit]) for suit in OF_SUIT)
@@ -43,7 +50,7 @@ def _rule_of_thumb_card(view: View, values: CardValues, legal: Cards) -> Cards:
     out = ALL & ~(_cards_seen(view) | to_bits(view.turned) | sum(table))
     if not table:
         return tactics.choose_lead(legal, out)
-    best = winning_play(view.trick, view.trumps)
+    best = best_play(view.trick, view.ranking)
     ours = rules.side_of(best.seat) == rules.side_of(view.to_act)
     stake = sum(values.worth[card.bit_length()] for card in table)
     if len(table) == rules.players - 1:
@@ -62,7 +69,7 @@ def _distinct(view: View, values: CardValues, legal: Cards) -> Cards:
     the trick are kept. The highest is kept too if another seat has yet to play and might hold a card in between.
     """
     seen = _cards_seen(view)
-    beating = values.beaten_by[BIT[winning_play(view.trick, view.trumps).card].bit_length()] if view.trick else ALL
+    beating = values.beaten_by[BIT[best_play(view.trick, view.ranking).card].bit_length()] if view.trick else ALL
     last = len(view.trick) == view.rules.players - 1
     cards = legal & ~values.blank
     for suit in OF_SUIT.values():

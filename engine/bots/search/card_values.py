@@ -5,15 +5,14 @@ from functools import lru_cache
 from itertools import groupby
 
 from engine.bots.estimates import capture_value
-from engine.bots.search.bitsets import ALL, BIT, CARD_AT, OF_SUIT, Cards, to_bits
+from engine.bots.search.bitsets import ALL, BIT, CARD_AT, OF_SUIT, Cards, picker, to_bits
 from engine.cards import PACK, PIPS, Card, Suit
 from engine.rules import Rules
-from engine.scoring import peg_value
 
 #: A card worth this many pips is "big", as a Ten or the Jack of trumps is. Players guard it and trump to win it.
 BIG = 8
-#: `tallies` packs a card's pips, pegs and worth into one integer, so that a single addition totals all three.
-BYTE, PEGS_SHIFT, WORTH_SHIFT = 255, 8, 16
+#: `tallies` packs a card's pips and worth into one integer, so that a single addition totals both.
+BYTE, WORTH_SHIFT = 255, 8
 
 
 class CardValues:
@@ -27,11 +26,10 @@ class CardValues:
         self.rules, self.suit = rules, suit
         self.trumps = OF_SUIT[suit]
         self.plain = ALL ^ self.trumps
-        self.jack = BIT[f"J{suit}"] if rules.scoring == "all-fours" else 0
+        self.jack = BIT[f"J{suit}"]
         worth = {card: round(capture_value(rules, card, suit)) for card in PACK}
         self.worth = _lookup(worth.__getitem__)
-        pegs = {card: peg_value(card, suit) * (rules.scoring == "pegging") for card in PACK}
-        self.tallies = _lookup(lambda card: PIPS[card] | pegs[card] << PEGS_SHIFT | worth[card] << WORTH_SHIFT)
+        self.tallies = _lookup(lambda card: PIPS[card] | worth[card] << WORTH_SHIFT)
         self.beaten_by = _lookup(lambda card: OF_SUIT[card[1]] & -2 * BIT[card] | self.trumps * (card[1] != suit))
         self.big = to_bits(card for card in PACK if worth[card] >= BIG)
         self.blank = to_bits(card for card in PACK if worth[card] == 0)
@@ -50,12 +48,4 @@ def _lookup(value: Callable[[Card], int]) -> list[int]:
 
 def _picker(key: Callable[[Card], float]) -> Callable[[Cards], Cards]:
     """Return a function that picks the card with the smallest `key` from a set, and the lowest card among equals."""
-    tiers = tuple(to_bits(cards) for _, cards in groupby(sorted(PACK, key=key), key))
-
-    def pick(cards: Cards) -> Cards:
-        for tier in tiers:
-            if in_tier := cards & tier:
-                return in_tier & -in_tier
-        return 0
-
-    return pick
+    return picker([to_bits(cards) for _, cards in groupby(sorted(PACK, key=key), key)])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from math import comb, prod
 
-from engine.actions import BEG, GIVE, MAX_BID, PASS, RUN, STAND, TAKE
+from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE
 from engine.bots.search.bitsets import ALL, BIT, OF_RANK, OF_SUIT, SUIT_AT, Cards
 from engine.bots.search.call_model import CallModel
 from engine.bots.search.card_values import BIG, CardValues
@@ -12,7 +12,7 @@ from engine.bots.search.run_the_cards import max_runs
 from engine.cards import PACK, RANKS
 from engine.hand import Bid, Play
 from engine.phases.auction import least_bid
-from engine.phases.tricks import winning_play
+from engine.phases.tricks import best_play
 from engine.phases.turn_up import RUN_CARDS
 from engine.seat_view import View
 
@@ -70,7 +70,7 @@ class Clues:
             if seat == self._seat:
                 is_dealer, least = seat == view.dealt_by, least_bid(rules, high_bid, seat == view.dealt_by)
                 if action != PASS and not (is_dealer and rules.stick_the_dealer and high_bid is None):
-                    self._expect_bid(action.points, MAX_BID + 1 if is_dealer else action.points + 1)
+                    self._expect_bid(action.points, rules.max_bid + 1 if is_dealer else action.points + 1)
                 elif action == PASS and not (high_bid and rules.side_of(high_bid.seat) == rules.side_of(seat)):
                     self._expect_bid(0, least)
             if action != PASS:
@@ -108,7 +108,7 @@ class Clues:
             elif card & values.plain & values.big:
                 self.weights.append((values.plain & ~values.big, 0.4))
             return
-        rules, trumps, best = values.rules, values.trumps, winning_play(before, values.suit)
+        rules, trumps, best = values.rules, values.trumps, best_play(before, self._view.ranking)
         led, beating = OF_SUIT[before[0].card[1]], values.beaten_by[BIT[best.card].bit_length()]
         free_ruff = trumps if rules.follow == "or-trump" else 0
         # If the rules allow trumping at will, playing a trump does not prove a void in the suit led.

@@ -3,14 +3,14 @@
 import random
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
 
-from engine.actions import BEG, GIVE, MAX_BID, PASS, RUN, STAND, TAKE, Action
-from engine.awards import Award, Contract
+from engine.actions import BEG, GIVE, PASS, RUN, STAND, TAKE, Action
+from engine.awards import Contract
 from engine.bots.chances import chances
 from engine.bots.search.bitsets import ALL, BIT, Cards, to_bits
 from engine.bots.search.call_model import choose_pitch
 from engine.bots.search.card_values import cached_card_values
+from engine.bots.search.outcomes import HandOutcome
 from engine.bots.search.playout import PlayoutCount, Position, play_out, settle
 from engine.bots.search.run_the_cards import simulate_run
 from engine.bots.search.sampling import DealSampler
@@ -21,14 +21,6 @@ from engine.phases.auction import least_bid
 from engine.phases.turn_up import gifted_sides
 from engine.scoring import pips_won
 from engine.seat_view import View
-
-
-class HandOutcome(NamedTuple):
-    """An outcome holds each side's chance of winning the game, the scores, and the awards that the count added."""
-
-    chances: tuple[float, ...]
-    scores: tuple[int, ...]
-    added: tuple[Award, ...]
 
 
 class Lookahead:
@@ -63,6 +55,14 @@ class Lookahead:
             tuple(BIT[card] for _, card in view.trick),
             after_run=len(view.turned) > 1,
         )
+
+    @property
+    def cost(self) -> tuple[int, int]:
+        """Estimate the work of guessing one deal, and of trying one choice on that deal, in simulated cards."""
+        view = self._view
+        cards = sum(view.hand_sizes) + len(view.trick)
+        before_play = 0 if view.phase == "play" else 5 * view.rules.players
+        return cards // 2 + 4 * view.rules.players, cards + 8 + before_play
 
     def try_actions(self, actions: Sequence[Action]) -> list[HandOutcome]:
         """Return an outcome for each action. All use the same guess at the cards, so that its luck cancels out."""
@@ -127,7 +127,7 @@ class Lookahead:
             seat = rules.after(seat)
             is_dealer, strength = seat == self._dealer, model.best_suit(hands[seat])[0]
             least = least_bid(rules, high_bid, is_dealer)
-            willing = [points for points in range(least, MAX_BID + 1) if model.bid_chance(strength, points) > 0.5]
+            willing = [points for points in range(least, rules.max_bid + 1) if model.bid_chance(strength, points) > 0.5]
             if is_dealer and high_bid is None and rules.stick_the_dealer:
                 high_bid = Bid(seat, least)
             elif willing and not (high_bid and rules.side_of(high_bid.seat) == rules.side_of(seat)):

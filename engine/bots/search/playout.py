@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.awards import Award, AwardKind, Contract, Tally, add_awards
 from engine.bots.search.bitsets import SUIT_AT, Cards, highest
-from engine.bots.search.card_values import BYTE, PEGS_SHIFT, WORTH_SHIFT, CardValues
+from engine.bots.search.card_values import BYTE, WORTH_SHIFT, CardValues
 from engine.bots.search.tactics import Tactics
 from engine.rules import Rules
 
@@ -48,7 +48,7 @@ def play_out(
     """
     values, scores, _, seat, live, won_before, pips_before, spent, trick, _ = position
     rules, trumps, beaten_by, tallies = values.rules, values.trumps, values.beaten_by, values.tallies
-    players, sides, undertrump, target = rules.players, len(scores), rules.undertrump, rules.winning_score
+    players, sides, undertrump = rules.players, len(scores), rules.undertrump
     may_trump = trumps if rules.follow == "or-trump" else 0
     hands, won, pips = held.copy(), list(won_before), list(pips_before)
     # Cards already in the trick go back to their hands and are replayed, so that the loop always starts at a lead.
@@ -96,10 +96,6 @@ def play_out(
         won[side] |= pot
         pips[side] += tally & BYTE
         live &= ~pot
-        if pegs := tally >> PEGS_SHIFT & BYTE:
-            scores = (*scores[:side], scores[side] + pegs, *scores[side + 1 :])
-            if scores[side] >= target:
-                return PlayoutCount(scores)
 
     dealt = list(spent)
     for seat, hand in enumerate(held):
@@ -108,7 +104,7 @@ def play_out(
 
 
 def settle(rules: Rules, count: PlayoutCount, contract: Contract | None) -> Tally:
-    """Add a count's awards to its scores with the engine's `add_awards`, unless pegging has already won the game."""
+    """Add a count's awards to its scores with the engine's `add_awards`, unless a kick has already won the game."""
     if max(count.scores) >= rules.winning_score:
         return Tally(count.scores, count.scores.index(max(count.scores)), ())
     taken: tuple[tuple[AwardKind, int | None, int], ...] = (
@@ -132,7 +128,7 @@ def _count(
     game = pips.index(most) if pips.count(most) == 1 else None
 
     trumps = sum(dealt) & values.trumps
-    if not trumps or rules.scoring == "pegging":
+    if not trumps:
         return PlayoutCount(scores, game)
     top = highest(trumps)
     jack = _side_with(values.jack, won) if trumps & values.jack else None

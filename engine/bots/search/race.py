@@ -6,7 +6,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from engine.actions import Action
-from engine.bots.search.lookahead import HandOutcome, Lookahead
+from engine.bots.counters.lookahead import CounterLookahead
+from engine.bots.search.lookahead import Lookahead
+from engine.bots.search.outcomes import HandOutcome
 from engine.seat_view import View
 
 #: Every `_DEALS_PER_CHECK` deals, each choice that is `_DROP_MARGIN` standard errors behind the leader is dropped.
@@ -24,12 +26,15 @@ class Gap(NamedTuple):
     error: float
 
 
+def create_lookahead(view: View, rng: random.Random) -> Lookahead | CounterLookahead:
+    return (Lookahead if view.rules.scoring == "all-fours" else CounterLookahead)(view, rng)
+
+
 class ChoiceRace:
     def __init__(self, view: View, actions: Sequence[Action], rng: random.Random, *, for_points: bool = False) -> None:
         assert view.to_act is not None
         self._bonus = _SCORED_POINT_BONUS if for_points else _POINT_BONUS
-        self._lookahead, self._side = Lookahead(view, rng), view.rules.side_of(view.to_act)
-        self._cost = _cost(view)
+        self._lookahead, self._side = create_lookahead(view, rng), view.rules.side_of(view.to_act)
         self.contenders, self._favourite = list(actions), actions[0]
         self.outcomes: dict[Action, list[HandOutcome]] = {action: [] for action in actions}
         self._payoffs: dict[Action, list[float]] = {action: [] for action in actions}
@@ -37,7 +42,7 @@ class ChoiceRace:
 
     def run(self, effort: float, pause: Callable[[], object] = lambda: None, dropping: bool = True) -> None:
         """Deal until one choice is left or about `effort` cards have been played, calling `pause` before each deal."""
-        side, (deal_cost, choice_cost) = self._side, self._cost
+        side, (deal_cost, choice_cost) = self._side, self._lookahead.cost
         while effort > 0 and len(self.contenders) > 1:
             pause()
             for action, outcome in zip(self.contenders, self._lookahead.try_actions(self.contenders), strict=True):
@@ -78,10 +83,3 @@ class ChoiceRace:
             mean, error = self.gap(leader, action)
             if mean > _DROP_MARGIN * (error + rare_swing / 2) or (error < 1e-9 and self.deals >= 4 * _DEALS_PER_CHECK):
                 self.contenders.remove(action)
-
-
-def _cost(view: View) -> tuple[int, int]:
-    """Estimate the work of guessing one deal, and of trying one choice on that deal, in cards played."""
-    cards = sum(view.hand_sizes) + len(view.trick)
-    before_play = 0 if view.phase == "play" else 5 * view.rules.players
-    return cards // 2 + 4 * view.rules.players, cards + 8 + before_play

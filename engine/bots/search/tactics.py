@@ -34,13 +34,13 @@ class Tactics:
 
     def __init__(self, values: CardValues, style: Style) -> None:
         rules, self.values = values.rules, values
-        pegging, strict = rules.scoring == "pegging", rules.follow == "strict"
-        self._crafty, self._leads_low_trumps = style.crafty, style.crafty and not pegging
+        strict = rules.follow == "strict"
+        self._crafty = style.crafty
         self._hopeful = -lowest(OF_RANK[style.leads_from])
-        self._ruffs_last_for = 1 + style.thrift + (rules.players > 2) + 3 * (pegging or not strict)
+        self._ruffs_last_for = 1 + style.thrift + (rules.players > 2) + 3 * (not strict)
         #: A partner's plain card is expected to win while fewer than this many higher cards of its suit are unseen.
-        self._trusts = 0 if not strict else 1 if pegging else 3
-        self._ruffs_with_prizes = strict and not pegging
+        self._trusts = 3 if strict else 0
+        self._ruffs_with_prizes = strict
 
     def keep_after_discarding(self, hand: Cards) -> Cards:
         """Return the cards that are kept after discarding to the hand size. Trumps are the last to go."""
@@ -57,7 +57,7 @@ class Tactics:
             at = trumps.bit_length()
             if 1 << at - 1 & HONOURS and not values.beaten_by[at] & out and out & values.trumps & values.big:
                 return 1 << at - 1
-            if trumps.bit_count() >= 3 and self._leads_low_trumps and (small := trumps & values.blank):
+            if trumps.bit_count() >= 3 and self._crafty and (small := trumps & values.blank):
                 return small & -small
         if spare := hand & values.plain & ~values.big:
             return 1 << spare.bit_length() - 1 if spare & self._hopeful else spare & -spare
