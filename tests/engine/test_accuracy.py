@@ -51,7 +51,7 @@ def test_choices_that_are_equally_good_cost_nothing_on_average(monkeypatch):
 def test_every_decision_has_a_kind(name, players):
     rules, rng, kinds = engine.preset(name, players=players), random.Random(1), set()
     for _ in range(5):
-        game = engine.new_game(rules).deal(rng.sample(engine.PACK, 52))
+        game = engine.new_game(rules).deal(rng.sample(rules.pack, len(rules.pack)))
         while game.to_act is not None:
             kinds.add(classify(game.view(game.to_act)))
             game = game.apply(rng.choice(game.legal_actions()))

@@ -5,12 +5,14 @@ import random
 import pytest
 
 import engine
-from benchmarks.baseline_player import BaselinePlayer, guess_game
+from benchmarks.baseline_player import BaselinePlayer, can_play, guess_game
 from tests.engine.positions import apply_moves, deal_hands, every_preset_and_size
 from tests.engine.test_making_trumps import FOUR, HEARTS_THRICE
 
 
-@pytest.mark.parametrize(("name", "players"), every_preset_and_size())
+@pytest.mark.parametrize(
+    ("name", "players"), [table for table in every_preset_and_size() if can_play(engine.preset(table[0]))]
+)
 def test_a_guessed_game_gives_the_seat_the_same_view(name, players):
     rng = random.Random(f"{name} {players}")
     for dealer in range(4):

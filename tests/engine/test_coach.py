@@ -58,7 +58,7 @@ def test_hints_and_reviews_work_in_every_preset(name, players, monkeypatch):
     rules, rng = engine.preset(name, players=players), random.Random(name)
     game = engine.new_game(rules, scores=[rules.target - 3] * rules.sides)
     while game.winner is None and len(game.hands) < 2:
-        game = game.deal(rng.sample(engine.PACK, 52))
+        game = game.deal(rng.sample(rules.pack, len(rules.pack)))
         while game.to_act is not None:
             given = hint(game)
             assert given.actions[0] in game.legal_actions()
