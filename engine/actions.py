@@ -2,7 +2,6 @@
 
 from engine.cards import PACK_WITH_JOKERS, SUITS, Card, Suit
 
-MAX_BID = 4
 #: No rules allow a higher bid than this. `Rules.max_bid` is the limit in one game.
 BID_LIMIT = 14
 

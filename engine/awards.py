@@ -51,8 +51,8 @@ def add_awards(rules: Rules, scores: Sequence[int], awards: Iterable[Award], con
     With a `contract`, the caller passes every award of the hand, because the bid is settled before anything else.
     Awards of the kind `counter` stay in the order given, so the caller lists them from the highest card down.
     """
-    totals = list(validate_scores(rules, scores))
-    due = sorted((_validate_award(rules, award) for award in awards), key=lambda award: _COUNT_ORDER[award.kind])
+    totals, sides = list(validate_scores(rules, scores)), range(rules.sides)
+    due = sorted([_validate_award(award, sides) for award in awards], key=lambda award: _COUNT_ORDER[award.kind])
     if contract is not None:
         due = _settle_bid(rules, due, contract)
     target = rules.winning_score
@@ -77,10 +77,10 @@ def validate_scores(rules: Rules, scores: Sequence[int]) -> tuple[int, ...]:
     return tuple(scores)
 
 
-def _validate_award(rules: Rules, award: Award) -> Award:
+def _validate_award(award: Award, sides: range) -> Award:
     if award.kind not in _COUNT_ORDER:
         raise ValueError(f"awards: {award.kind!r} is not one of {', '.join(_COUNT_ORDER)}")
-    if award.side not in range(rules.sides):
+    if award.side not in sides:
         raise ValueError(f"awards: there is no side {award.side!r}")
     if type(award.points) is not int or award.points < 1:
         raise ValueError(f"awards: {award.points!r} is not a whole number of 1 or more")

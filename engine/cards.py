@@ -44,6 +44,8 @@ def validate_deck(deck: Iterable[Card], pack: tuple[Card, ...]) -> tuple[Card, .
     if isinstance(deck, str) or not isinstance(deck, Iterable):
         raise ValueError(f"deck: give a sequence of {len(pack)} card texts")
     cards, known = tuple(deck), set(pack)
+    if len(cards) == len(pack) and set(map(type, cards)) == {str} and set(cards) == known:
+        return cards
     for card in cards:
         if not isinstance(card, str) or card not in known:
             raise ValueError(f"deck: {card!r} is not a card of this game")

@@ -38,7 +38,7 @@ class History(NamedTuple):
     carried: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Game:
     """A game holds every hidden card, so show players only its `view`. Create a game with `new_game`."""
 
@@ -195,8 +195,20 @@ def _freeze(transition: Transition, history: History) -> Game:
     legal = legality.legal_actions(rules, hand, scores)
     if not legal and rules.is_played_out(history.hands_played + len(history.hands) + 1, scores):
         _end_on_points(transition)
-    events = tuple(transition.events)
-    return Game(rules, scores, transition.dealer, history, hand, transition.winner, events, legal, transition.carried)
+    # A frozen dataclass's constructor sets its fields one call at a time, which would add a tenth to every action.
+    game = object.__new__(Game)
+    vars(game).update(
+        rules=rules,
+        scores=scores,
+        dealer=transition.dealer,
+        history=history,
+        hand=hand,
+        winner=transition.winner,
+        events=tuple(transition.events),
+        _legal=legal,
+        carried=transition.carried,
+    )
+    return game
 
 
 def _end_on_points(transition: Transition) -> None:

@@ -81,7 +81,9 @@ class Hand:
         return Hand(*_field_values(self))
 
     def set_cards(self, seat: int, cards: tuple[Card, ...]) -> None:
-        self.held = (*self.held[:seat], cards, *self.held[seat + 1 :])
+        held = list(self.held)
+        held[seat] = cards
+        self.held = tuple(held)
 
     def remove_card(self, seat: int, card: Card) -> None:
         cards = self.held[seat]

@@ -23,13 +23,16 @@ class Ranking:
     suit: Mapping[Card, Suit]
     #: Each card's place in its suit, from 0 for a Two.
     height: Mapping[Card, int]
+    _trump_set: frozenset[Card] = frozenset()
 
     def is_trump(self, card: Card) -> bool:
-        return self.suit[card] == self.trumps
+        return card in self._trump_set
 
     def trumps_in(self, cards: Iterable[Card]) -> tuple[Card, ...]:
-        suit, trumps = self.suit, self.trumps
-        return tuple([card for card in cards if suit[card] == trumps])
+        return tuple(filter(self._trump_set.__contains__, cards))
+
+    def has_trump(self, cards: Iterable[Card]) -> bool:
+        return not self._trump_set.isdisjoint(cards)
 
     def beats(self, card: Card, best: Card) -> bool:
         """Return whether `card` beats `best`, the card that is winning the trick so far."""
@@ -56,4 +59,4 @@ def rank_cards(trumps: Suit | None, off_rank: str | None, jokers: bool) -> Ranki
     if off_card:
         order.insert(order.index(off_card[0] + trumps), off_card)
     height |= {card: place for place, card in enumerate(order)}
-    return Ranking(trumps, tuple(order), off_card, suit | dict.fromkeys(order, trumps), height)
+    return Ranking(trumps, tuple(order), off_card, suit | dict.fromkeys(order, trumps), height, frozenset(order))

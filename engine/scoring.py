@@ -1,20 +1,15 @@
 """Works out who took each award of a finished hand, and what a trick pegs."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from engine.awards import Award, AwardKind
 from engine.cards import PIPS, SUITS, Card, Suit
 from engine.hand import Hand, Play, Trick
 from engine.rules import Rules
 
-_TRUMP_PEGS = {"5": 10, "9": 9, "A": 4, "K": 3, "Q": 2, "J": 1}
-
-
-def peg_value(card: Card, trumps: Suit | None) -> int:
-    """Return the points that a card pegs in Nine Card Don."""
-    if card[1] == trumps:
-        return _TRUMP_PEGS.get(card[0], 0)
-    return 5 if card[0] == "5" else 0
+# Finding an award again is several times quicker than making it.
+_award = lru_cache(maxsize=4096)(Award)
 
 
 def points_in_count(rules: Rules) -> int:
@@ -62,7 +57,7 @@ def find_hung_jack(rules: Rules, trick: Trick, trumps: Suit | None) -> Play | No
 
 def count_hand(rules: Rules, hand: Hand, carried: int = 0) -> tuple[Award, ...]:
     """Return the awards of a finished hand in counting order, leaving out any that nobody took."""
-    game = tuple(_game_award(rules, hand, carried))
+    game = tuple(_game_award(rules, hand, carried)) if rules.has_game else ()
     if rules.scoring == "pegging":
         return game
     dealt_to = {card: seat for seat, card in hand.discards}
@@ -75,7 +70,7 @@ def count_hand(rules: Rules, hand: Hand, carried: int = 0) -> tuple[Award, ...]:
 
     def award(kind: AwardKind, card: Card | None, seats: dict[Card, int], points: int = 1) -> Iterator[Award]:
         if card in seats:
-            yield Award(kind, rules.side_of(seats[card]), points, seats[card], card)
+            yield _award(kind, rules.side_of(seats[card]), points, seats[card], card)
 
     if rules.scoring == "counters":
         counted: list[Award] = []
@@ -103,8 +98,6 @@ def carried_after(rules: Rules, carried: int, taken: Iterable[Award]) -> int:
 
 
 def _game_award(rules: Rules, hand: Hand, carried: int) -> Iterator[Award]:
-    if not rules.has_game:
-        return
     pips = pips_won(rules, hand.tricks)
     leaders = [side for side, total in enumerate(pips) if total == max(pips)]
     if len(leaders) > 1 and rules.game_tie == "non-dealer":

@@ -57,7 +57,7 @@ def draw_cards(
 def _draw(transition: Transition) -> None:
     rules, hand = transition.rules, transition.hand
     assert hand.bid is not None
-    kept = tuple([len(rules.ranking(hand.trumps).trumps_in(cards)) for cards in hand.held])
+    kept = tuple(map(len, map(rules.ranking(hand.trumps).trumps_in, hand.held)))
     held, aside, rest = draw_cards(rules, _as_dealt(rules, hand), hand.stock, hand.trumps, hand.dealer, hand.bid.seat)
     hand.held, hand.put_aside, hand.stock = tuple(map(sort_cards, held)), tuple(map(sort_cards, aside)), tuple(rest)
     hand.draw = Draw(robbing_seat(rules, hand.dealer, hand.bid.seat), kept, tuple(map(len, held)))

@@ -20,7 +20,7 @@ _CALLS: dict[Phase, tuple[Action, ...]] = {
 def legal_actions(rules: Rules, hand: Hand, scores: tuple[int, ...]) -> tuple[Action, ...]:
     held = hand.held[hand.turn]
     if hand.phase == "play":
-        return tuple([PLAY[card] for card in tricks.playable_cards(rules, held, hand.trick, hand.trumps)])
+        return tuple(map(PLAY.__getitem__, tricks.playable_cards(rules, held, hand.trick, hand.trumps)))
     if hand.phase == "discard":
         return tuple([DISCARD[card] for card in discards.discardable_cards(rules, held, hand.trumps)])
     if hand.phase == "bid":

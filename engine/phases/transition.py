@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from engine.actions import Action
@@ -10,6 +11,9 @@ from engine.cards import Suit
 from engine.events import Called, Event, GameWon, HandEnded, Scored, TrumpsMade
 from engine.hand import Hand, Phase, SeatCall
 from engine.rules import Rules
+
+# These values are few and immutable, and finding one again is several times quicker than making it.
+_seat_call, _called = cache(SeatCall), cache(Called)
 
 
 @dataclass(slots=True)
@@ -33,8 +37,8 @@ class Transition:
 
     def record_call(self, action: Action) -> None:
         seat = self.hand.turn
-        self.hand.calls += (SeatCall(seat, action),)
-        self.events.append(Called(seat, action))
+        self.hand.calls += (_seat_call(seat, action),)
+        self.events.append(_called(seat, action))
 
     def make_trumps(self, suit: Suit) -> None:
         self.hand.trumps = suit

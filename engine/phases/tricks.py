@@ -1,29 +1,20 @@
 """Plays the cards: decides which may be played and who wins each trick, and counts the hand after the last."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from engine import scoring
 from engine.actions import Action
 from engine.awards import Contract
-from engine.cards import HEIGHT, SUIT_NAMES, Card, Suit, label
+from engine.cards import SUIT_NAMES, Card, Suit, label
 from engine.events import Carried, PassedOver, Played, TrickWon
 from engine.hand import Play, Trick
 from engine.phases.transition import Transition
 from engine.ranking import Ranking
 from engine.rules import Rules
 
-
-def beats(card: Card, best: Card, trumps: Suit | None) -> bool:
-    """Return whether `card` beats `best`, the card that is winning the trick so far."""
-    return HEIGHT[card] > HEIGHT[best] if card[1] == best[1] else card[1] == trumps
-
-
-def winning_play(trick: Sequence[Play], trumps: Suit | None) -> Play:
-    best = trick[0]
-    for other in trick[1:]:
-        if beats(other.card, best.card, trumps):
-            best = other
-    return best
+# These values are few and immutable, and finding one again is several times quicker than making it.
+_play, _played, _trick_won = cache(Play), cache(Played), cache(TrickWon)
 
 
 def best_play(trick: Sequence[Play], ranking: Ranking) -> Play:
@@ -73,7 +64,7 @@ def start_trick(transition: Transition, leader: int) -> None:
             transition.ask(leader, "play")
         else:
             _finish_hand(transition)
-    elif any(map(rules.ranking(hand.trumps).trumps_in, hand.held)):
+    elif any(map(rules.ranking(hand.trumps).has_trump, hand.held)):
         _ask_first_with_a_trump(transition, leader, rules.players)
     else:
         _finish_hand(transition)
@@ -82,8 +73,8 @@ def start_trick(transition: Transition, leader: int) -> None:
 def apply_play(transition: Transition, action: Action) -> None:
     rules, hand, seat, card = transition.rules, transition.hand, transition.hand.turn, action.card
     hand.remove_card(seat, card)
-    hand.trick += (Play(seat, card),)
-    transition.events.append(Played(seat, card))
+    hand.trick += (_play(seat, card),)
+    transition.events.append(_played(seat, card))
     if hand.trumps is None:
         transition.make_trumps(card[1])
     if rules.only_trumps:
@@ -101,7 +92,7 @@ def _ask_first_with_a_trump(transition: Transition, first: int, seats: int) -> b
     for place in range(first, first + seats):
         if (seat := place % rules.players) in hand.out:
             continue
-        if rules.ranking(hand.trumps).trumps_in(hand.held[seat]):
+        if rules.ranking(hand.trumps).has_trump(hand.held[seat]):
             transition.ask(seat, "play")
             return True
         hand.out += (seat,)
@@ -123,7 +114,7 @@ def _finish_trick(transition: Transition) -> None:
     winner, winning_card = best_play(plays, rules.ranking(hand.trumps))
     hand.tricks += (Trick(plays, winner),)
     hand.trick, hand.turn = (), winner
-    transition.events.append(TrickWon(winner, winning_card))
+    transition.events.append(_trick_won(winner, winning_card))
     if rules.scoring == "pegging" and (award := scoring.peg_trick(rules, hand.tricks[-1], hand.trumps)):
         transition.score([award])
     if transition.winner is None:

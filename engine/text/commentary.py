@@ -98,7 +98,7 @@ def _describe_draw(robber: int, kept: Sequence[int], held: Sequence[int], names:
 
 
 def _scoreline(scores: Sequence[int]) -> str:
-    return (" to " if min(scores) < 0 else "–").join(map(str, scores))
+    return (" to " if min(scores) < 0 else "–").join(str(score).replace("-", "−") for score in scores)
 
 
 def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
@@ -195,11 +195,11 @@ def _describe_award(award: Award, view: View, names: Sequence[str]) -> str:
     if award.kind == "set":
         if not (made := [taken for taken in view.taken or () if taken.side == award.side]):
             return f"{who}, bid {-award.points} and made nothing"
-        titles = join_with_and(
-            f"the {label(taken.card)}" if taken.kind == "counter" and taken.card else _title(taken, view)
-            for taken in made
-        )
-        return f"{who}, bid {-award.points} and made only {sum(taken.points for taken in made)}, for {titles}"
+        short = f"{who}, bid {-award.points} and made only {sum(taken.points for taken in made)}"
+        # Each counter has a line of its own, and there are too many to list again.
+        if rules.scoring == "counters":
+            return short
+        return f"{short}, for {join_with_and(_title(taken, view) for taken in made)}"
     if award.kind == "peg":
         values = rules.counters(view.trumps)
         return f"{who}, {join_with_and(f'{values[card]} for the {label(card)}' for card in award.cards)}"

@@ -3,6 +3,7 @@
 from engine.actions import PASS, Action
 from engine.cards import RANK_NAMES, SUIT_NAMES
 from engine.hand import Phase
+from engine.rules import Rules
 from engine.seat_view import View
 from engine.text.words import join_with_and, list_counters, number_word
 
@@ -23,21 +24,17 @@ def turn_advice(view: View) -> str | None:
     """Return what a newcomer needs to know for the decision in hand, or None if the prompt says it all."""
     rules = view.rules
     if view.phase == "name-trumps":
-        return _naming_advice(view)
+        return _naming_advice(rules)
     if view.phase == "discard" and view.draw:
         return (
             f"Discard face up, down to {number_word(rules.cards_kept)}. A card that scores goes only if no other can."
         )
     if view.phase == "play" and view.trumps is None and rules.scoring == "pegging":
         return f"The suit that you lead is trumps. Trumps peg: {list_counters(rules, in_trumps=True)}."
-    return bidding_advice(view)
+    return _bidding_advice(rules) if view.phase == "bid" else None
 
 
-def bidding_advice(view: View) -> str | None:
-    """Return what a newcomer needs to know before bidding, or None outside an auction."""
-    rules = view.rules
-    if view.phase != "bid":
-        return None
+def _bidding_advice(rules: Rules) -> str:
     then = "The top bidder names trumps." if rules.name_trumps else "The top bidder leads, and that suit is trumps."
     if rules.scoring == "all-fours":
         points = "High, Low, Jack, Game and Don" if rules.don else "High, Low, Jack and Game"
@@ -48,8 +45,7 @@ def bidding_advice(view: View) -> str | None:
     )
 
 
-def _naming_advice(view: View) -> str:
-    rules = view.rules
+def _naming_advice(rules: Rules) -> str:
     extras = [f"the other {RANK_NAMES[rules.off_rank]} of that colour"] if rules.off_rank else []
     extras += ["both Jokers"] * rules.jokers
     also = f" Trumps include {join_with_and(extras)}." if extras else ""

@@ -196,7 +196,7 @@ def test_the_count_of_a_lost_bid_in_pedro():
         ("Five", "Cy, won the 5♥", 5),
         ("Off Five", "Cy, won the 5♦", 5),
         ("Two", "Bo, held the 2♥ (lost with the bid)", 0),
-        ("Set back", "Bo & Di, bid 8 and made only 1, for the 2♥", -8),
+        ("Set back", "Bo & Di, bid 8 and made only 1", -8),
     ]
 
 
@@ -221,6 +221,7 @@ def test_the_count_of_a_made_bid_in_ten_point_pitch():
 
 
 def test_counters_are_added_from_the_highest_down_and_the_bidders_first():
+    assert said(pedro(HEARTS, "discard 6H", PEDRO_TRICKS, target=2))[-1] == "Ann & Cy win the game, 2 to −8"
     assert pedro(HEARTS, "discard 6H", PEDRO_TRICKS, scores=(48, 51)).scores == (48 + 1 + 1 + 1 + 5, 43)
     game = pitch(SPADES, TO_SIX, PITCH_TRICKS, scores=(51, 45))
     assert (game.scores, game.winner) == ((51, 53), 1)

@@ -9,7 +9,9 @@ from engine.bots.coach import reasons
 from engine.bots.coach.comparison import Comparison
 from engine.bots.search.candidates import candidate_actions
 from engine.bots.search.race import ChoiceRace
-from engine.cards import sort_cards
+from engine.cards import Card
+from engine.hand import Play
+from engine.phases.discards import discardable_cards
 from engine.seat_view import View
 
 #: The search plays this many simulated cards to find the best choice, and as many to compare it with the runner-up.
@@ -25,7 +27,7 @@ class Hint(NamedTuple):
 
 def can_advise(view: View) -> bool:
     """Return whether it is the seat's turn, or the seat has discards to choose. It may choose those out of turn."""
-    return bool(view.legal) or (view.phase == "discard" and len(view.cards) > view.rules.hand_size)
+    return bool(view.legal or view.to_discard)
 
 
 def hint(view: View, seed: int | None = None) -> Hint:
@@ -51,9 +53,11 @@ def hint(view: View, seed: int | None = None) -> Hint:
 
 
 def _hint_discards(view: View, rng: random.Random) -> Hint:
-    chosen, due = [], len(view.cards) - view.rules.hand_size
+    assert view.seat is not None
+    chosen, due, own_seat = [], view.to_discard, view.seat
     for _ in range(due):
-        view = replace(view, to_act=view.seat, legal=tuple(DISCARD[card] for card in view.cards))
+        allowed = discardable_cards(view.rules, view.cards, view.trumps)
+        view = replace(view, to_act=own_seat, legal=tuple(DISCARD[card] for card in allowed))
         race = ChoiceRace(view, candidate_actions(view), rng)
         race.run(2 * _EFFORT / due)
         chosen.append(card := race.leader.card)
@@ -61,11 +65,20 @@ def _hint_discards(view: View, rng: random.Random) -> Hint:
             view,
             cards=tuple(kept for kept in view.cards if kept != card),
             discards=(*view.discards, card),
-            hand_sizes=tuple(size - (seat == view.seat) for seat, size in enumerate(view.hand_sizes)),
+            shown_discards=(*view.shown_discards, Play(own_seat, card)) if view.draw else (),
+            hand_sizes=tuple(size - (seat == own_seat) for seat, size in enumerate(view.hand_sizes)),
         )
-    trumps = sum(card[1] == view.trumps for card in view.cards)
-    reason = "That keeps the cards most likely to win tricks"
-    if trumps and not any(card[1] == view.trumps for card in chosen):
-        reason = f"That keeps {'the one' if trumps == 1 else 'every'} trump, and the cards most likely to bring in Game"
-    advice = f"Discard {reasons.list_cards(sort_cards(chosen))}."
-    return Hint(tuple(DISCARD[card] for card in chosen), advice, f"{reason}.")
+    advice = f"Discard {reasons.list_cards(view.ranking.sort(chosen))}."
+    return Hint(tuple(DISCARD[card] for card in chosen), advice, _explain_discards(view, chosen))
+
+
+def _explain_discards(view: View, discards: list[Card]) -> str:
+    """Return the reason for some discards. `view` is the seat's view once they have been made."""
+    if view.draw:
+        if any(card in view.rules.counters(view.trumps) for card in discards):
+            return "There are too many cards that score to keep them all, so the least needed must go."
+        return "That keeps every card that scores, and the highest trumps."
+    trumps = len(view.ranking.trumps_in(view.cards))
+    if trumps and not view.ranking.trumps_in(discards):
+        return f"That keeps {'the one' if trumps == 1 else 'every'} trump, and the cards most likely to bring in Game."
+    return "That keeps the cards most likely to win tricks."

@@ -7,7 +7,7 @@ import pytest
 
 import engine
 from engine.cards import PIPS, SUIT_NAMES, label
-from engine.phases.tricks import winning_play
+from engine.phases.tricks import best_play
 from engine.scoring import pips_won
 from games.lessons import guide
 from games.lessons.catalogue import LESSONS
@@ -35,7 +35,7 @@ class Moment:
         self.led = self.now.trick[0].card[1] if self.now.trick else None
 
     def best(self):
-        return winning_play(self.now.trick, self.now.trumps)
+        return best_play(self.now.trick, self.rules.ranking(self.now.trumps))
 
     def our_awards(self):
         return {award.kind: award for award in self.end.awards if award.side == 0}
