@@ -2,21 +2,18 @@
 
 from typing import Any
 
-from django.apps.registry import Apps
 from django.core.management import CommandError
 from django.db import connection, models
-from django.db.migrations.recorder import MigrationRecorder
 
 from allfours.backups import rows, schema
 
 
 def models_in_database() -> dict[str, type[models.Model]]:
     """Return a model for each of the site's tables, by the table's name."""
-    apps, tables = Apps(), set(schema.site_tables()) - {MigrationRecorder.Migration._meta.db_table}
-    return {table: _model(table, apps) for table in tables}
+    return {table: _model(table) for table in schema.site_tables() if table != schema.MIGRATIONS_TABLE}
 
 
-def _model(table: str, apps: Apps) -> type[models.Model]:
+def _model(table: str) -> type[models.Model]:
     introspection: Any = connection.introspection
     with connection.cursor() as cursor:
         keys = introspection.get_primary_key_columns(cursor, table) or []
@@ -29,7 +26,8 @@ def _model(table: str, apps: Apps) -> type[models.Model]:
             )
             for index, column in enumerate(columns)
         }
-        meta = type("Meta", (), {"apps": apps, "app_label": "found", "db_table": table})
+        # No installed app has this label, so the rest of the site never sees the model.
+        meta = type("Meta", (), {"app_label": "found", "db_table": table})
         model = type(table, (models.Model,), {"__module__": __name__, "Meta": meta, **fields})
         rows.columns(model)
     except (KeyError, TypeError, ValueError) as error:

@@ -2,11 +2,11 @@
 
 import re
 
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Model
 
-from allfours.backups import archive, last_ids, rows, schema
+from allfours.backups import archive, last_ids, migrating, rows, schema
 from tournaments.models.bulk import refresh_statistics
 
 #: After a restore, each table skips this many ids. A link that was printed after the backup was made names an id that
@@ -16,8 +16,10 @@ IDS_LEFT_UNUSED = 100_000
 
 def load(backup: archive.ArchiveReader) -> None:
     manifest = backup.manifest
-    models = schema.migrate_to(manifest.migrations)
-    if {name: rows.columns(model) for name, model in models.items()} != {t.name: t.columns for t in manifest.tables}:
+    migrating.migrate_to(manifest.migrations)
+    models = migrating.applied_models()
+    built = set(schema.applied_migrations()), {name: rows.columns(model) for name, model in models.items()}
+    if built != (set(manifest.migrations), {table.name: table.columns for table in manifest.tables}):
         raise CommandError("The backup's tables do not match its migrations. Did a changed All Fours make it?")
     if connection.vendor == "postgresql":
         # The first release's index would refuse Émile beside émile, which SQLite allowed. A migration replaces it.
@@ -29,9 +31,7 @@ def load(backup: archive.ArchiveReader) -> None:
     refresh_statistics(sum(table.rows for table in manifest.tables), *models.values())
     if schema.has_pending_migrations():
         with last_ids.preserve():
-            schema.migrate_to_latest()
-        # With nothing left to apply, this only adds the content types and permissions of new models.
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            migrating.migrate_to_latest()
 
 
 def _last_id(model: type[Model], table: archive.TableManifest) -> int:

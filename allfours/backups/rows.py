@@ -6,16 +6,17 @@ Rows never become model instances, so no default, `auto_now` or manager can chan
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time, timedelta
+from itertools import accumulate
 from typing import Any
 
 from django.db import connection, models
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Length
 
 from tournaments.models.bulk import adapt_datetime, insert_rows
 
 Conversions = Mapping[str, Callable[[Any], Any]]
 
-_BATCH_ROWS = 2000
+_BATCH_ROWS, _BATCH_BYTES = 2000, 2**21
 #: The first match wins, so a field class must come before its base class.
 _KINDS = {
     models.BooleanField: "boolean",
@@ -60,11 +61,9 @@ def read(model: type[models.Model]) -> Iterator[list[list[Any]]]:
         Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else field.attname
         for field in _fields(model).values()
     ]
-    # A binary column may hold a whole spreadsheet, so such rows are read one at a time.
-    size = 1 if "bytes" in kinds else _BATCH_ROWS
     # Each batch is a separate query, because a server-side cursor does not work through a connection pooler.
     remaining = everything = model._base_manager.order_by("pk").values_list(*wanted, "pk")
-    while batch := list(remaining[:size]):
+    while batch := list(remaining[: _batch_size(remaining)]):
         remaining = everything.filter(pk__gt=batch[-1][-1])
         yield _converted([list(row[:-1]) for row in batch], kinds, _TO_BACKUP)
 
@@ -78,6 +77,16 @@ def write(model: type[models.Model], kinds: Mapping[str, str], batch: list[list[
 def empty(model: type[models.Model]) -> None:
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+
+
+def _batch_size(remaining: models.QuerySet[Any, Any]) -> int:
+    """Return how many rows to read next. A binary column may hold a whole spreadsheet, so its bytes are counted."""
+    binary = [field.attname for field in _fields(remaining.model).values() if isinstance(field, models.BinaryField)]
+    if not binary:
+        return _BATCH_ROWS
+    lengths = remaining.values_list(*map(Length, binary))[:_BATCH_ROWS]
+    totals = accumulate(sum(filter(None, row)) for row in lengths)
+    return max(1, sum(total <= _BATCH_BYTES for total in totals))
 
 
 def _fields(model: type[models.Model]) -> dict[str, Any]:

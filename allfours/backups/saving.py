@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from allfours.backups import archive, atomic_files, introspection, last_ids, rows, schema
+from allfours.backups import archive, atomic_files, introspection, last_ids, migrating, rows, schema
 
 TIMESTAMP_GLOB = "????-??-??T??????Z"
 
@@ -83,7 +83,7 @@ def _models(migrations: list[str]) -> dict[str, type[Model]]:
     if connection.vendor == "postgresql" and schema.unknown_migrations(migrations):
         return introspection.models_in_database()
     schema.require_known_migrations()
-    return schema.models_at(migrations)
+    return migrating.applied_models()
 
 
 @contextmanager

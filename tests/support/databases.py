@@ -1,4 +1,4 @@
-"""Empty databases for tests. Migrating takes seconds, so it is done once and the result is copied."""
+"""Empty databases for tests. The tables are created once, and the result is copied."""
 
 import fcntl
 import hashlib

@@ -11,12 +11,13 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
-from django.db.migrations.recorder import MigrationRecorder
+from django.db import connection
 
 from allfours.backups import archive, rows, safety_copies, saving, schema
 from tests.allfours.backups import sample
 from tests.support.concurrency import run_concurrently
 from tournaments.models import Club, Player, User
+from tournaments.models.imports import Export
 
 
 def run(*arguments):
@@ -55,6 +56,14 @@ def test_a_backup_is_one_moment_with_its_hidden_rows_and_holds_up_no_writer(cast
     assert {table["name"] for table in sample.manifest(path)["tables"]} == tables
     assert sample.members(path)["secret-key"].decode() == settings.SECRET_KEY
     assert (path.stat().st_mode & 0o777, list(tmp_path.iterdir())) == (0o600, [path])
+
+
+def test_binary_rows_are_read_in_batches_of_limited_size(cast, monkeypatch):
+    monkeypatch.setattr(rows, "_BATCH_BYTES", 100)
+    exports = [Export.objects.create(club=cast.club, content=b"x" * size) for size in (0, 40, 60, 1, 500, 30)]
+    batches = [[row[0] for row in batch] for batch in rows.read(Export)]
+    assert [len(batch) for batch in batches] == [3, 1, 1, 1]
+    assert [pk for batch in batches for pk in batch] == [export.pk for export in exports]
 
 
 @pytest.mark.slow
@@ -159,6 +168,9 @@ def test_a_few_copies_are_kept_and_a_failing_upgrade_pushes_none_out(transaction
 
 
 def test_a_newer_releases_database_is_not_migrated(db):
-    MigrationRecorder.Migration.objects.create(app="games", name="0999_later")
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO django_migrations (app, name, applied) VALUES ('games', '0999_later', '2030-01-01')"
+        )
     with pytest.raises(CommandError, match=r"newer release.*games.0999_later"):
         run("migrate")

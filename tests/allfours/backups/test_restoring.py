@@ -61,6 +61,11 @@ def on_sqlite(site, statement):
         return database.execute(statement).fetchall()
 
 
+def count_rows(site):
+    tables = on_sqlite(site, "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+    return {table: on_sqlite(site, f"SELECT count(*) FROM {table}") for (table,) in tables}
+
+
 @contextmanager
 def new_site(folder, **options):
     folder.mkdir()
@@ -207,12 +212,22 @@ def test_another_programs_database_is_never_replaced(tmp_path):
         assert "another program's" in run_refused(site, "restore", sample.FILE, "--replace")
 
 
+def install_a_later_release(site):
+    """Give the site one more migration, in an app of its own, and return the migration's name."""
+    (migrations := site.folder / "later" / "migrations").mkdir(parents=True)
+    (migrations / "__init__.py").touch()
+    (migrations / "0001_initial.py").write_text("from django.db.migrations import Migration")
+    (site.folder / "later" / "settings.py").write_text("from allfours.settings import *; INSTALLED_APPS += ['later']")
+    site.env |= {"PYTHONPATH": str(site.folder), "DJANGO_SETTINGS_MODULE": "later.settings"}
+    return "later.0001_initial"
+
+
 @pytest.mark.parametrize("command", ["serve", "migrate"])
 def test_the_database_is_copied_before_it_is_migrated(tmp_path, command):
-    last = "account.0009_emailaddress_unique_primary_email"
     with new_site(tmp_path / "site", embedded=True) as site:
         site.token("ann")
-        Path(re.search(r"kept in (.*)", run_ok(site, "migrate", "account", "0008", "--skip-checks"))[1]).unlink()
+        Path(re.search(r"kept in (.*)", run_ok(site, "migrate", "sessions", "0001", "--skip-checks"))[1]).unlink()
+        last = install_a_later_release(site)
         output = run_ok(site, "migrate") if command == "migrate" else site.start() or site.log
         (copy,) = data_of(site).glob("copies/*")
         assert str(copy) in output
@@ -221,11 +236,14 @@ def test_the_database_is_copied_before_it_is_migrated(tmp_path, command):
         assert (last,) in on_sqlite(site, "SELECT app || '.' || name FROM django_migrations")
 
 
-def test_an_upgrade_never_gives_out_a_deleted_players_id_again(tmp_path):
+def test_an_upgrade_never_gives_out_a_deleted_players_id_again_and_adds_no_rows(tmp_path):
     last_id = "SELECT seq FROM sqlite_sequence WHERE name = 'tournaments_player'"
     with new_site(tmp_path / "site", embedded=True, from_nothing=True) as site:
         run_ok(site, "migrate", "tournaments", "0002", "--skip-checks")
         on_sqlite(site, "DELETE FROM sqlite_sequence WHERE name = 'tournaments_player'")
         on_sqlite(site, "INSERT INTO sqlite_sequence VALUES ('tournaments_player', 7)")
-        run_ok(site, "migrate", "tournaments", "0007", "--skip-checks")
+        run_ok(site, "migrate", "--skip-checks")
         assert on_sqlite(site, last_id) == [(7,)]
+        # A new database skips the migrations, so it would lack any row that one of them creates.
+        with new_site(tmp_path / "new", embedded=True) as new:
+            assert count_rows(site) == count_rows(new)
