@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from allfours.backups import last_ids, reporting, safety_copies, schema
+from allfours.backups import last_ids, migrating, reporting, safety_copies, schema
 
 
 class Command(migrate.Command):
@@ -17,5 +17,9 @@ class Command(migrate.Command):
             if copy:
                 self.stdout.write(f"Upgrading the database. As it was, it is kept in {copy}")
                 self.stdout.flush()
+            if not (options["app_label"] or options["fake"] or options["fake_initial"] or schema.applied_migrations()):
+                migrating.create_tables()
+                if options["verbosity"]:
+                    self.stdout.write("Created the tables of a new database.")
         with last_ids.preserve():
             super().handle(*args, **options)
