@@ -7,16 +7,18 @@ from ninja import NinjaAPI, Swagger
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-from core.api import add_exception_handlers
+from core.api import add_exception_handlers, add_other_refusals
 from tournaments.accounts.api import TokenAuth
 
 
 class Api(NinjaAPI):
-    """A `NinjaAPI` that builds its schema only once, since that takes most of a second and anyone may request it."""
+    """A `NinjaAPI` that builds its schema only once, since that is slow and anyone may request it."""
 
     @cached_property
     def _schema(self) -> OpenAPISchema:
-        return super().get_openapi_schema()
+        schema = super().get_openapi_schema()
+        add_other_refusals(schema)
+        return schema
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         return self._schema

@@ -1,5 +1,6 @@
 """What every API route shares: strict request bodies, pagination, and errors with one readable `detail`."""
 
+from http import HTTPStatus
 from typing import Annotated, Any
 
 from django.core.exceptions import RequestDataTooBig
@@ -14,6 +15,7 @@ from core.errors import RateLimited, Refusal, TooLarge
 
 #: The most items and fields that one body may hold, at all depths together.
 MAX_BODY_VALUES = 10_000
+_OTHER_REFUSALS = (401, 403, 404, 409, 413, 422, 429)
 
 Id = Annotated[int, Field(strict=True, ge=1, le=2**63 - 1)]
 Count = Annotated[int, Field(strict=True, ge=0, le=9999)]
@@ -50,8 +52,21 @@ class Pagination(LimitOffsetPagination):
 
 
 def responses(status: int, schema: Any) -> dict[Any, Any]:
-    """Return a route's responses for the OpenAPI document: its own, and the refusals that any route may give."""
-    return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 422, 429}): RefusalOut}
+    """Return a route's responses for the OpenAPI document: its own, and the refusals that any route may give.
+
+    Ninja builds a class for each status of each route, which for all eight refusals would take a fifth of start-up.
+    So a route declares only 400, and `add_other_refusals` copies that in the document.
+    """
+    return {status: schema, 400: RefusalOut}
+
+
+def add_other_refusals(document: dict[str, Any]) -> None:
+    """Give each route in an OpenAPI document every status of refusal that the route does not describe itself."""
+    for path in document["paths"].values():
+        for operation in path.values():
+            declared = operation["responses"]
+            others = {status: declared[400] | {"description": HTTPStatus(status).phrase} for status in _OTHER_REFUSALS}
+            operation["responses"] = dict(sorted((others | declared).items()))
 
 
 def add_exception_handlers(api: NinjaAPI) -> None:
