@@ -23,7 +23,10 @@ _TRICKS = SetHand(
             "4C", "You won that trick, and the winner leads to the next. Lead the 4♣, and see what Kit does.", "QC, KD"
         ),
         Step(
-            "8D", "Kit won that trick. Now Kit has led the K♦. You must follow suit if you can, so play the 8♦.", "TS"
+            "8D",
+            "Kit won that trick. Now Kit has led the K♦. "
+            "If you hold the suit led, you must play it. That is to “follow suit”, so play the 8♦.",
+            "TS",
         ),
         Step(
             "2H",

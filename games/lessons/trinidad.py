@@ -10,8 +10,8 @@ _TRICKS = SetHand(
     steps=(
         Step(
             "AS",
-            "Welcome! Max is your partner. You each play one card, and that is a trick. "
-            "Pip has led the 9♠. Aces are high, so play the A♠.",
+            "Welcome! Max is your partner. One card each is a trick. Pip has led the 9♠, "
+            "so “follow suit”: play a Spade too. Aces are high, so play the A♠.",
             "4S, 3S",
         ),
         Step(
@@ -64,7 +64,7 @@ _BEGGING = SetHand(
         Step("KS", "Pip is winning with the 8♠. Follow suit, and beat it with the K♠.", "6H"),
         Step("9H", "Play your last card, the 9♥.", "8D, 3C, KC"),
     ),
-    rule="With poor trumps, beg. The dealer then gives you a point, or “runs the pack”: three more cards each, "
+    rule="With poor trumps, beg. The dealer then gives you a point, or “runs the cards”: three more each, "
     "and a new card turned up.",
     result="Your side scored the gift, High and Game.",
 )
@@ -81,7 +81,11 @@ _KICK = SetHand(
             "You may trump even when you hold the suit led, so play the 4♦.",
         ),
         Step("7H", "You won that trick, and captured the 10♠. Now lead the 7♥.", "5H, AH, 3H, 9C, 5C"),
-        Step("QC", "Max has led the 9♣. Follow suit with the Q♣.", "2C"),
+        Step(
+            "QC",
+            "Max has led the 9♣. If you hold the suit led, you must play it or a trump. Follow suit with the Q♣.",
+            "2C",
+        ),
         Step("3S", "You won that trick. Lead the 3♠.", "6C, 8S, 4S, 4H, KH"),
         Step("KD", "Pip is winning with the K♥, and you have no Hearts. Trump it with the K♦.", "8D"),
         Step("9S", "Play your last card, the 9♠.", "AD, 2D, 9D"),

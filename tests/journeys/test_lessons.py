@@ -31,6 +31,8 @@ def test_a_guest_takes_a_lesson_from_the_front_page_and_then_plays_the_easy_bot(
     learner, lesson = person("Ida", phone=True), LESSONS["all-fours"]
     page = learner.page
     page.goto("/")
+    offer = page.locator("form", has_text="Learn in five minutes")
+    assert offer.bounding_box()["height"] < 200
     learner.press("Learn All Fours")
     expect(page.locator(".guide.due")).to_be_in_viewport(ratio=1)
     expect(learner.card("2H")).to_be_in_viewport(ratio=1)
@@ -40,6 +42,7 @@ def test_a_guest_takes_a_lesson_from_the_front_page_and_then_plays_the_easy_bot(
         if hand is not lesson.hands[-1]:
             learner.press("Next hand")
     expect(page.get_by_role("button", name="Play the easy bot")).to_be_in_viewport()
+    expect(page.locator("#lesson-done")).to_be_in_viewport(ratio=1)
     learner.press("Play the easy bot")
     expect(page.locator("#ask-hint")).to_be_visible()
     expect(page.locator("#guide")).to_have_count(0)
