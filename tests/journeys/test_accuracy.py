@@ -30,7 +30,7 @@ def test_the_leaderboard_leads_to_where_a_players_chances_go(site, person):
     assert made.returncode == 0, made.stderr
     page = person("Ann", phone=True).page
     page.goto("/clubs/accurate/ratings/")
-    expect(page.locator(".phone-only .gives-up")).to_have_count(2, timeout=20_000)
+    expect(page.locator(".phone-only .error-rate")).to_have_count(2, timeout=20_000)
     assert accessibility_faults(page) == []
     page.get_by_role("link", name="Cecil Baptiste").click()
     for words in ("10 reviewed games", "in the last 5 games", "Guarding the Jack"):

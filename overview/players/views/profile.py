@@ -27,6 +27,7 @@ def player_profile(request: HttpRequest, player_id: int) -> HttpResponse:
     pool = request.GET.get("pool", "")
     if pool not in Pool.values:
         pool = max(ratings, key=lambda pool: ratings[pool].games, default=Pool.SINGLES.value)
+    accuracy = {pool: report_accuracy(player, pool) for pool in Pool.values}
     results = ResultsHistory(player, pool)
     opponents, partners, history = results.opponents(), results.partners(), results.rating_history()
     against = next((tally for tally in opponents if str(tally.player.pk) == request.GET.get("against")), None)
@@ -39,7 +40,7 @@ def player_profile(request: HttpRequest, player_id: int) -> HttpResponse:
         "overview/players/profile.html",
         player=player,
         pool=pool,
-        pools=[(value, label, ratings.get(value)) for value, label in Pool.choices],
+        pools=[(value, label, ratings.get(value), accuracy[value]) for value, label in Pool.choices],
         chart=draw_chart(history) if history else None,
         history=history,
         peak=max(history[1:], key=lambda point: point.rating, default=None),
@@ -50,7 +51,7 @@ def player_profile(request: HttpRequest, player_id: int) -> HttpResponse:
         partners=partners[:limit],
         is_shortened=limit and max(len(opponents), len(partners)) > limit,
         honours=Honour.objects.filter(entry__players=player).select_related("entry__competition").reverse(),
-        accuracy=report_accuracy(player, pool),
+        accuracy=accuracy[pool],
         live_stats=total_player_stats(player),
         replaying=rebuilding.progress(player.club) is not None,
     )

@@ -55,13 +55,16 @@ def cost_every_decision(monkeypatch, cost):
 def test_accuracy_shows_beside_the_rating_once_a_game_is_reviewed(cast, rivals, monkeypatch):
     ann, visitor, api, ledger = rivals[0], cast.browser(None), cast.api(cast.outsider), cast.ledger()
     pages, route = (ann.get_absolute_url(), "/clubs/red-lion/ratings/"), f"/players/{ann.pk}/accuracy"
-    assert not any("ives up" in visitor.get(page).text for page in pages)
+    assert not any("Error rate" in visitor.get(page).text for page in pages)
+    told = [who for who in (cast.owner, cast.member) if "Your accuracy" in cast.browser(who).get(pages[0]).text]
+    assert told == [cast.owner]
     assert api.ok("GET", route) == {"singles": None, "pairs": None}
 
     cost_every_decision(monkeypatch, 0.0125)
     sweep(cast)
     assert all("1.25%" in visitor.get(page).text for page in pages)
-    assert "ives up" not in visitor.get(f"{pages[0]}?pool=pairs").text
+    in_pairs = visitor.get(f"{pages[0]}?pool=pairs").text
+    assert (in_pairs.count("Error rate 1.25%"), "Accuracy in" in in_pairs) == (1, False)
     report, decisions = api.ok("GET", route)["singles"], Review.objects.get().findings["decisions"][0]
     assert (report["overall"]["decisions"], report["overall"]["given_up"]) == (decisions, pytest.approx(0.0125))
     assert (sum(part["accuracy"]["decisions"] for part in report["parts"]), report["trend"]) == (decisions, None)
