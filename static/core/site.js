@@ -38,7 +38,7 @@ on("click", "[data-copy]", async (button) => {
   button.previousElementSibling.select();
   // A hall's own network has no HTTPS, and so no clipboard API.
   await (navigator.clipboard?.writeText(button.dataset.copy) ?? document.execCommand("copy"));
-  button.textContent = "Copied";
+  for (const each of document.querySelectorAll("[data-copy]")) each.textContent = each === button ? "Copied" : "Copy";
 });
 
 for (const type of ["pointerover", "focusin"]) {

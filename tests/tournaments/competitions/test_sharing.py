@@ -87,6 +87,12 @@ def test_a_finished_knockout_of_hands_gives_its_winner_and_its_points(cast):
     assert texts_of(cup) == {"results": "Title\nLatest results\n\nWon by B\n\nFinal\nA −3, B 9"}
 
 
+def test_a_score_does_not_run_into_a_name_that_ends_in_a_number(cast):
+    cup = cast.started(cast.players(["Crown 2", "Anchor"]), best_of=3)
+    cast.beat(cup, "Crown 2", "Anchor", (2, 1))
+    assert set(texts_of(cup)["results"].splitlines()[-1].split(", ")) == {"Crown 2: 2", "Anchor: 1"}
+
+
 def test_a_long_list_is_cut_short(cast, monkeypatch):
     monkeypatch.setattr(chat_text, "MAX_LINES", 1)
     assert texts_of(cast.started(cast.players("ABCD")))["fixtures"].endswith("Semi-final\nA v D\n…and 1 more")

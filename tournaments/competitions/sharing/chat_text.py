@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from django.utils.formats import date_format
 
+from engine.text.words import join_with_and
 from tournaments.competitions import layout
 from tournaments.competitions.sharing import announcements
 from tournaments.competitions.snapshots import MatchSnapshot, Snapshot
@@ -130,9 +131,11 @@ def _fixture_line(match: MatchSnapshot, venues: Mapping[int, str]) -> str:
 def _result_line(match: MatchSnapshot) -> str:
     if match.outcome != Match.Outcome.PLAYED:
         present = [side.name for side in match.sides if side.entry and not side.absent]
-        verdict = f"walkover to {' and '.join(present)}" if present else "not played"
+        verdict = f"walkover to {join_with_and(present)}" if present else "not played"
         return f"{' v '.join(side.name for side in match.sides)}: {verdict}"
-    return ", ".join(f"{side.name} {side.figure}" for side in match.sides)
+    # Without the colon, the score of a team such as "Red Lion 2" would run into its name.
+    colon = ":" if any(side.name[-1:].isdigit() for side in match.sides) else ""
+    return ", ".join(f"{side.name}{colon} {side.figure}" for side in match.sides)
 
 
 def _when(match: MatchSnapshot, snapshot: Snapshot) -> str:
