@@ -23,6 +23,8 @@ export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"
 
 export const signed = (number) => (number > 0 ? `+${number}` : `−${-number}`);
 
+/** Join names as "A, B and C". */
+export const joinWithAnd = (names) => new Intl.ListFormat("en-GB").format(names);
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** Replace an element's children only if they differ, so that focus, animations and a tap in progress survive. */

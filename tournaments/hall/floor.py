@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q
 
+from engine.text.words import join_with_and
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.competitions.progress import advancement
 from tournaments.hall import rooms, scorepads, table_calls
@@ -169,7 +170,7 @@ class Floor:
         boards = {(side, player): board for side, player, board in picks.values_list("side", "player", "board")}
         for match, table in [*self.pairings, *(TablePairing(match, None) for match in (*self.queue, *self.resting))]:
             for side in match.sides.all():
-                against = " and ".join(str(other) for other in match.sides.all() if other != side)
+                against = join_with_and(other for other in match.sides.all() if other != side)
                 for entry in (entry for entry in side.entries if not entry.withdrew_in):
                     partner = "".join(other.name for other in side.entries if other != entry)
                     for player in entry.players.all():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
 
+from engine.text.words import join_with_and
 from tournaments.competitions.entries.late_entries import starts_in_round
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.hall import table_calls
@@ -43,7 +44,7 @@ class OpenMatch(NamedTuple):
 
 def name_opponents(match: Match, player: Player) -> str:
     """Name the match's other sides. The text is empty while none of them is known."""
-    return " and ".join(str(side) for side in match.sides.all() if side.entry and player not in side.players)
+    return join_with_and(side for side in match.sides.all() if side.entry and player not in side.players)
 
 
 def venue_of(match: Match) -> str:

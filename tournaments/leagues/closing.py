@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from core.errors import Conflict, Invalid
 from core.stale_pages import fingerprint, require_unchanged
+from engine.text.words import join_with_and
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.entries.registration import remove_entry
@@ -110,7 +111,7 @@ def _next_levels(season: Season, moves: Mapping[int, int | None]) -> dict[int, i
         raise Invalid(f"Give divisions from 1 to {len(season.divisions)}.", "moves")
     for finisher in finishers:
         if finisher.level_with and finisher.entry.id not in moves:
-            names = " and ".join(map(str, [finisher.entry, *finisher.level_with]))
+            names = join_with_and([finisher.entry, *finisher.level_with])
             raise Conflict(f"{names} are level on everything. Choose a division for each, or set a play-off.", "moves")
     return {finisher.entry.id: finisher.level for finisher in finishers} | dict(moves)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from engine.text.words import join_with_and
 from tournaments.competitions import layout
 from tournaments.competitions.snapshots import MatchSnapshot, Snapshot, load_snapshots
 from tournaments.competitions.standings import placings
@@ -128,7 +129,7 @@ class DivisionSummary:
         is_waiting = is_over and not self.season.closed_at
         undecided = {place: names for place, names in spanned.items() if len(names) > 1 and is_waiting}
         return {place: min(names) for place, names in spanned.items() if len(names) == 1} | {
-            place: _TIED_ZONE + " and ".join(sorted(filter(None, names))).lower() for place, names in undecided.items()
+            place: _TIED_ZONE + join_with_and(sorted(filter(None, names))).lower() for place, names in undecided.items()
         }
 
     def _form(self) -> dict[int, list[str]]:

@@ -9,6 +9,7 @@ from functools import cache
 
 from core.errors import Conflict
 from core.stale_pages import fingerprint, require_unchanged
+from engine.text.words import join_with_and
 from tournaments.clubs.audit_log import audit
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions import setup
@@ -34,7 +35,7 @@ from tournaments.pairing.plans import plan_round
 
 class NotEnoughWeeks(Conflict):
     def __init__(self, season: Season, needed: int, extras: list[str]) -> None:
-        including = f", including {' and '.join(extras)}" if extras else ""
+        including = f", including {join_with_and(extras)}" if extras else ""
         super().__init__(f"These fixtures need {needed} weeks{including}, and the season has {season.weeks}.", "weeks")
         self.extra = {"weeks_needed": needed}
 

@@ -8,6 +8,7 @@ from django.db.models import F, Prefetch
 from django.utils import timezone
 
 from core.retries import run_each
+from engine.text.words import join_with_and
 from tournaments.clubs import notify
 from tournaments.competitions.matches.match_queries import matches_with_sides
 from tournaments.models import Call, Match
@@ -45,7 +46,7 @@ def _call_notices(call: Call) -> Iterator[notify.NewNotice]:
     match, sides = call.match, call.match.sides.all()
     competition, named = match.stage.competition, notify.list_named_players(match)
     for side in sides:
-        against = " and ".join(str(other) for other in sides if other != side)
+        against = join_with_and(other for other in sides if other != side)
         boards = {pick.player_id: pick.board for pick in side.picks.all()}
         for player in side.players:
             table = f"Table {call.block.table_for(boards[player.pk])}" if player.pk in boards else str(call)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from core.api import Body, Count, Id
+from engine.text.words import join_with_and
 from tournaments.models import Match, Report
 from tournaments.pairing.match_rules import format_score as format_score
 from tournaments.pairing.match_rules import games_from_points, leader
@@ -91,7 +92,7 @@ class Score(Body):
     def in_words(self, match: Match, winner_first: bool = False, name: Callable[[Any], str] = str) -> str:
         if self.absent:
             absent = [entry for side in match.sides.all() for entry in side.entries if entry.pk in self.absent]
-            return f"{' and '.join(map(name, absent))} absent"
+            return f"{join_with_and(map(name, absent))} absent"
         games = self.total("games") or ()
         order = sorted(range(len(games)), key=lambda side: -games[side] * winner_first)
         by_points = match.stage.competition.match_rule.is_hands

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
+from engine.text.words import join_with_and
 from tournaments.clubs.permissions import Power, require
 from tournaments.competitions.matches.match_queries import reload_match
 from tournaments.competitions.progress.later_matches import ChoiceNeeded, Later
@@ -133,7 +134,7 @@ def _describe_match(match: MatchSnapshot) -> str:
         entry.name for side in match.sides if side.absent for entry in side.entries if entry is not side.came_alone
     ]
     if absent:
-        parts.append(f"{' and '.join(absent)} absent")
+        parts.append(f"{join_with_and(absent)} absent")
     return ", ".join(parts)
 
 

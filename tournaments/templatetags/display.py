@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
-from django.utils.text import get_text_list
 
 import engine
 from engine import cards
+from engine.text.words import join_with_and
 from tournaments.accounts.withholding import notice_is_deliverable
 from tournaments.competitions.house_rules import describe_house_rules
 from tournaments.models import Competition, Match, Result, User
@@ -21,6 +21,7 @@ from tournaments.pairing.match_rules import format_score
 from tournaments.results import fingerprints
 
 register = template.Library()
+register.filter("join_and", join_with_and)
 
 
 @register.filter
@@ -124,12 +125,6 @@ def unread_notices(user: User) -> int:
 def zone_label(time_zone: str) -> str:
     """Format a time zone for people. America/Port_of_Spain becomes "Port of Spain time"."""
     return time_zone if time_zone == "UTC" else f"{time_zone.rpartition('/')[2].replace('_', ' ')} time"
-
-
-@register.filter
-def join_and(items: Iterable[object]) -> str:
-    """Join names as "A, B and C"."""
-    return str(get_text_list([str(each) for each in items], "and"))
 
 
 @register.filter

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from core.errors import Conflict
 from core.rate_limits import RateLimit
+from engine.text.words import join_with_and
 from tournaments.clubs import notify
 from tournaments.clubs.locking import lock_club
 from tournaments.clubs.permissions import Power, require
@@ -54,7 +55,7 @@ def end_searches(actor: User, entry: Entry) -> None:
     competition.partner_searches.filter(pk__in=[search.pk for search in searches]).delete()
     players, path = list(entry.players.all()), competition.get_absolute_url()
     where = "on the waiting list for" if entry.waiting else "entered in"
-    text = f"You have a partner. {' and '.join(map(str, players))} are {where} {competition}"
+    text = f"You have a partner. {join_with_and(players)} are {where} {competition}"
     key, naming = f"partner:{entry.pk}", [player.pk for player in players]
     notify.send(
         notify.NewNotice(search.user, competition.club_id, Notice.Kind.MEMBER, key, text, path, naming)

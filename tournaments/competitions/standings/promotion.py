@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
+from engine.text.words import join_with_and
 from tournaments.competitions.snapshots import EntrySnapshot, Snapshot, load_snapshots
 from tournaments.competitions.standings import placings
 from tournaments.models import Competition, Entry, Season
@@ -76,7 +77,7 @@ def find_disagreements(season: Season) -> list[Disagreement]:
         if entry is None or finisher.verdict in (None, entry.competition.level, overruled):
             continue
         if finisher.level_with:
-            table = f"is level with {' and '.join(map(str, finisher.level_with))}, so its next division is not decided"
+            table = f"is level with {join_with_and(finisher.level_with)}, so its next division is not decided"
         else:
             table = f"belongs in {names.get(finisher.level, 'another division')} next season"
         sentence = f"By the table of {season}, {finisher.entry} {table}. In {following} it is in "

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import formats, timezone
 
 from core.errors import Conflict
+from engine.text.words import join_with_and
 from tournaments.clubs import notify
 from tournaments.clubs.audit_log import audit, mention
 from tournaments.clubs.notify import NewNotice
@@ -167,7 +168,7 @@ def _captain_notice(to: Actor, matches: Sequence[Match], deducted: Collection[Ma
         text = f"{len(matches)} of your results in {season} have not come in.{cost} Please send them"
         return NewNotice(to, competition.club_id, Notice.Kind.REMINDER, key, text, reverse("overview:my-matches"))
     if match in deducted:
-        at_fault = " and ".join(map(str, lateness.entries_at_fault(season, match)))
+        at_fault = join_with_and(lateness.entries_at_fault(season, match))
         cost = competition.scheme.deduction(season.late_deduction)
         text = f"the result is late, so {at_fault} had {cost}. Please send it"
     elif deadline <= timezone.now():

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from core.errors import Invalid
 from core.forms import conflict_as_message
+from engine.text.words import join_with_and
 from tournaments.accounts.requests import SignedInRequest
 from tournaments.clubs.permissions import Power, find
 from tournaments.clubs.views.rendering import render_club_page
@@ -67,7 +68,7 @@ def _do(user: User, match: Match, action: str, seen: str | None) -> str:
         told = chasing.remind_now(user, match)
         return "The reminder is sent." if told else "They were reminded less than an hour ago, or cannot be reached."
     if action == "deduct":
-        return f"Deducted from {' and '.join(str(each.entry) for each in chasing.deduct_now(user, match))}."
+        return f"Deducted from {join_with_and(each.entry for each in chasing.deduct_now(user, match))}."
     if action == "postpone":
         rescheduling.postpone_match(user, match, seen)
         return "The match is postponed. It stays on this list until it has a new date."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import tzinfo
 
+from engine.text.words import join_with_and
 from tournaments.pairing.match_rules import leader
 from tournaments.results.match_score import format_score
 from tournaments.spreadsheets.importing.plan import NewResult
@@ -21,7 +22,7 @@ def describe_score(
     order = sorted(range(len(names)), key=lambda side: -games[side])
     first, *others = (str(names[side]) for side in order)
     games, points, hang_jacks = ([row[side] for side in order if row] for row in (games, points, hang_jacks))
-    words = [f"{first} {'drew with' if leader(games) is None else 'beat'} {' and '.join(others)}"]
+    words = [f"{first} {'drew with' if leader(games) is None else 'beat'} {join_with_and(others)}"]
     if sum(games) == 1 or (points and not any(games)):
         words += [*([format_score(points)] if points else []), "one game"]
     else:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from core.errors import Invalid
+from engine.text.words import join_with_and
 from tournaments.clubs import players
 from tournaments.models import Club
 from tournaments.names import clean_name
@@ -46,7 +47,7 @@ def plan_members(club: Club, lines: Sequence[SheetLine], report: ImportReport, p
         elif changes:
             plan.updates[player.pk] = changes
             words = (f"{_LABELS[name]} from {_format(old)} to {_format(new)}" for name, (old, new) in changes.items())
-            report.add_change(f"{line.where()} changes {player.name}’s {' and '.join(words)}.")
+            report.add_change(f"{line.where()} changes {player.name}’s {join_with_and(words)}.")
         else:
             report.known += 1
         if player.pk and details.get("bot", player.details["bot"]) != player.details["bot"]:
