@@ -100,7 +100,8 @@ def the_draw(rules: Rules) -> Iterator[Clause]:
     size, robber = number_word(rules.cards_kept), rules.robber
     yield Clause("Everyone keeps their trumps, and puts their other cards aside, face down.")
     yield Clause(
-        f"Starting with eldest, each player but the {robber} is dealt up to {size} cards again, while the stock lasts."
+        f"The undealt cards are the stock. While it lasts, each player but the {robber} is dealt enough to hold "
+        f"{size}, starting with eldest."
     )
     yield Clause(f"The {robber} takes every trump that is left in the stock.", term="Robbing")
     if not rules.only_trumps:

@@ -87,6 +87,23 @@ def test_a_timed_match_that_ends_before_its_first_game_is_not_a_drawn_game(cast)
     assert not Result.objects.get().rated
 
 
+@pytest.mark.parametrize(
+    ("preset", "possible", "impossible", "reason"),
+    [
+        ("pedro", [-28, 28], [-29, 5], "lost bids cost at most 28"),
+        ("pitch-ten", [20, -20], [11, 10], "at most 20 between them"),
+        ("phat", [176, 0], [100, 77], "at most 176 between them"),
+    ],
+)
+def test_the_limits_of_a_score_are_those_of_its_game(cast, preset, possible, impossible, reason):
+    players = cast.players("ABCD")
+    plan = {"format": "round-robin", "preset": preset, "match_rule": MatchRule("hands", 2)}
+    (match,) = matches_of(cast.started([players[:2], players[2:]], **plan))
+    with pytest.raises(Invalid, match=reason):
+        cast.enter(match, points=impossible)
+    cast.enter(match, points=possible)
+
+
 def test_an_impossible_score_says_why(cast):
     field = cast.players("AB")
     (in_a_table,) = matches_of(cast.started(field, format="round-robin", **SETBACK))

@@ -51,7 +51,9 @@ const isTiedMuck = (rules, { count }) => Boolean(rules.carriesGame && count) && 
 export const gameValue = (rules, pad) => rules.values.game[1] + pad.carried;
 
 const countersTaken = (rules, { counters }) =>
-  counters ? rules.counters.filter(({ key }) => key in counters).map((card) => ({ ...card, side: counters[card.key] })) : [];
+  counters
+    ? rules.counters.filter(({ key }) => key in counters).map((card) => ({ ...card, side: counters[card.key] }))
+    : [];
 
 /**
  * Returns a mark's awards in the order that they are counted. The bidder's points, or set back, come first.
@@ -109,7 +111,9 @@ export function inWords(rules, names, mark, awards = awardsOf(rules, mark)) {
 
 function whoTookWhat(names, cards) {
   const titlesOf = (taker) => cards.filter(({ side }) => side === taker).map(({ title }) => title);
-  return names.flatMap((name, side) => (titlesOf(side).length ? `${name} took ${titlesOf(side).join(", ")}` : [])).join("; ");
+  return names
+    .flatMap((name, side) => (titlesOf(side).length ? `${name} took ${titlesOf(side).join(", ")}` : []))
+    .join("; ");
 }
 
 const signed = (points) => (points < 0 ? figure(points) : `+${points}`);
