@@ -16,7 +16,7 @@ class Event:
     kind: ClassVar[str]
 
     def as_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind} | asdict(self)
+        return {"kind": self.kind} | {name: getattr(self, name) for name in self.__match_args__}
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +94,9 @@ class TrickWon(Event):
 class Scored(Event):
     kind = "scored"
     award: Award
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"kind": self.kind, "award": asdict(self.award)}
 
 
 @dataclass(frozen=True, slots=True)

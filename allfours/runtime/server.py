@@ -116,4 +116,5 @@ def _freeze_start_up_objects() -> None:
     gc.collect()
     gc.freeze()
     # Nearly everything that a move allocates is freed at once, so Python's usual threshold of 700 finds little.
-    gc.set_threshold(5000)
+    # A full collection walks every socket's objects, which takes tens of milliseconds, so those are made rare.
+    gc.set_threshold(5000, 10, 100)

@@ -1,16 +1,15 @@
 """The base of every WebSocket consumer: it checks the origin, limits messages, and reports refusals."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
+from pydantic_core import to_json
 
 from core import rate_limits, service_errors
 from core.errors import NotFound, Refusal
@@ -86,7 +85,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: Any) -> None:
         """Call a message's handler, without the wait for Channels' shared database thread that it would make first."""
         if not self.refused or message["type"] == "websocket.disconnect":
-            await getattr(self, get_handler_name(message))(message)
+            await getattr(self, message["type"].replace(".", "_"))(message)
 
     async def websocket_disconnect(self, message: Any) -> None:
         await self.disconnect(message["code"])
@@ -137,7 +136,10 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     async def send_json(self, content: dict[str, Any]) -> None:
         if not self.refused:
-            await self.send(json.dumps(content, separators=(",", ":")))
+            await self.send_text(to_json(content).decode())
+
+    def send_text(self, text: str) -> Awaitable[None]:
+        return self.base_send({"type": "websocket.send", "text": text})
 
     def _is_same_origin(self) -> bool:
         """Return whether any origin that was sent is the site's own. Another port on this host is another site."""

@@ -256,7 +256,7 @@ class TableConsumer(AuthenticatedConsumer):
     # Messages from the table's group
 
     async def table_changed(self, message: frames.TableBroadcast) -> None:
-        await self.send(frames.render_frame(message, self.person))
+        await self.send_text(frames.render_frame(message, self.person))
         if message["revision"] < self.revision:
             return
         seated = not message["seats"].keys().isdisjoint(self.person.keys)

@@ -30,4 +30,5 @@ def check_heartbeats(heartbeats: Sequence[SocketHeartbeat]) -> list[int | None]:
     ]
 
 
-batcher = Batcher(check_heartbeats, threads.HEARTBEATS, interval=1)
+#: The interval must let a heartbeat be checked before `socket_access.TRUST_SECONDS` have passed since the one before.
+batcher = Batcher(check_heartbeats, threads.HEARTBEATS, interval=3)

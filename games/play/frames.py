@@ -26,6 +26,7 @@ from games.play.table_state import TableState, open_tables
 
 #: Every frame needs its table's short names, which seldom change.
 _shortest_names = lru_cache(maxsize=2048)(shortest_names)
+_NO_CHOICES: dict[str, Any] = {"legal": [], "why_not": {}, "means": {}, "help": None}
 
 
 class TableBroadcast(TypedDict):
@@ -55,14 +56,17 @@ def build_broadcast(state: TableState, events: Sequence[narration.EventLine] = (
     seats = {key: seat for key, seat in zip(state.occupant_keys, state.seats, strict=True) if key}
     controllers = {seat.controller for seat in state.seats}
     ratings = state.ratings if isinstance(state, snapshots.UnpackedState) else rating_summary.summarize_ratings(state)
+    to_act, controls = state.to_act, _allowed_controls(state)
+    shared = _shared_part(state, to_act) | {"type": "table", "ratings": ratings, "events": list(events)}
+    mover = to_act if state.is_running else None
     return {
         "type": "table.changed",
         "revision": state.table.revision,
         "snapshot": snapshots.pack(state, ratings),
         "settled": bool(seats) and all(controllers) and not state.table.is_waiting_for_people,
         "claimable": Controller.LINK in controllers,
-        "shared": _encode({"type": "table", **_shared_part(state), "ratings": ratings, "events": list(events)}),
-        "private": {key: _encode(_private_part(state, seat)) for key, seat in seats.items()},
+        "shared": _encode(shared),
+        "private": {key: _encode(_private_part(state, seat, seat is mover, controls)) for key, seat in seats.items()},
         "seats": {key: seat.number for key, seat in seats.items()},
     }
 
@@ -124,7 +128,7 @@ def serialize_game(game: engine.Game, names: Sequence[str]) -> dict[str, Any]:
     return frame | counter_games.frame_fields(view) if rules.robber or rules.carry_game else frame
 
 
-def _shared_part(state: TableState) -> dict[str, Any]:
+def _shared_part(state: TableState, to_act: Seat | None) -> dict[str, Any]:
     table, names = state.table, state.names
     shared, awaited = serialize_game(state.game, names), visits.awaited_seats(state)
     for fields, seat in zip(shared["seats"], state.seats, strict=True):
@@ -147,7 +151,7 @@ def _shared_part(state: TableState) -> dict[str, Any]:
         "note": table.closing_note,
         "over": bool(table.ending),
         "winner": table.winner,
-        "to_act": state.to_act and state.to_act.number,
+        "to_act": to_act and to_act.number,
         "turn_seconds": clocks.turn_seconds(state),
         "seconds_left": left and round(left, 1),
         "rematch": table.rematch_id is not None and open_tables().filter(pk=table.rematch_id).exists(),
@@ -172,42 +176,49 @@ def _seat_status(state: TableState, seat: Seat) -> dict[str, Any]:
     }
 
 
-def _private_part(state: TableState, seat: Seat) -> dict[str, Any]:
-    view = state.game.view(seat.number)
-    legal = view.legal if state.is_running and state.to_act == seat else ()
-    discarding = view.phase == "discard" and state.in_game
-    actions = DISCARD if discarding else PLAY
-    offered = view.cards if legal and (discarding or view.phase == "play") else ()
+def _private_part(state: TableState, seat: Seat, may_move: bool, controls: list[str]) -> dict[str, Any]:
+    table, view = state.table, state.game.view(seat.number)
+    resigning = [each.number for each in state.seats if each.resigning and each in state.side_of(seat)]
+    may_seat_bots = seat.is_host and table.state == Table.State.WAITING and not (table.rated or table.is_lesson)
     return {
         "seat": seat.number,
-        "cards": list(view.cards),
-        "discards": list(view.discards),
-        "to_discard": view.to_discard if discarding else 0,
-        "legal": [str(action) for action in legal],
-        "why_not": {card: state.game.why_not(actions[card]) for card in offered if actions[card] not in legal},
-        "means": {str(call): words for call in legal if (words := describe_call(call, view))},
-        "help": turn_advice(view) if legal else None,
-        "may": _allowed_controls(state, seat),
-        "resigning": next((each.number for each in state.side_of(seat) if each.resigning), None),
+        "cards": view.cards,
+        "discards": view.discards,
+        "to_discard": view.to_discard if view.phase == "discard" and state.in_game else 0,
+        **(_describe_choices(state.game, view) if may_move else _NO_CHOICES),
+        "may": [*controls, "seat-bot"] if may_seat_bots else controls,
+        "resigning": resigning[0] if resigning else None,
         "warning": _time_out_warning(state, seat),
-        "lesson": guide.describe(state.table.preset, state.game) if state.table.is_lesson else None,
+        "lesson": guide.describe(table.preset, state.game) if table.is_lesson else None,
     }
 
 
-def _allowed_controls(state: TableState, seat: Seat) -> list[str]:
-    """Return the names of the controls that this seat's person may use now."""
+def _describe_choices(game: engine.Game, view: engine.View) -> dict[str, Any]:
+    """Return the legal actions of the seat to act, what its calls mean, and why any of its cards cannot go."""
+    legal, by_card = view.legal, {"play": PLAY, "discard": DISCARD}.get(view.phase)
+    barred = {card: by_card[card] for card in view.cards if by_card[card] not in legal} if by_card else {}
+    return {
+        "legal": [str(action) for action in legal],
+        "why_not": {card: game.why_not(action) for card, action in barred.items()},
+        "means": {} if by_card else {str(call): words for call in legal if (words := describe_call(call, view))},
+        "help": turn_advice(view),
+    }
+
+
+def _allowed_controls(state: TableState) -> list[str]:
+    """Return the names of the controls that everyone seated may use now."""
     table = state.table
     if table.is_lesson:
         return [] if table.state == Table.State.CLOSED else ["chat", "leave"]
-    casual = not (table.match_id or table.deal_set_id)
+    is_duplicate, in_game = table.deal_set_id is not None, state.in_game
+    casual = not (table.match_id or is_duplicate)
     waiting, closed = table.state == Table.State.WAITING, table.state == Table.State.CLOSED
     allowed = {
         "chat": not is_chat_off(state),
-        "resign": state.in_game and not table.deal_set_id,
-        "hint": state.in_game and not table.deal_set_id and not table.counts,
+        "resign": in_game and not is_duplicate,
+        "hint": in_game and not is_duplicate and not table.counts,
         "leave": casual and not closed and (waiting or not table.rated),
         "sit": casual and waiting,
-        "seat-bot": waiting and seat.is_host and not table.rated,
         "rematch": casual and closed and table.game_id is not None,
     }
     return [name for name, yes in allowed.items() if yes]

@@ -15,7 +15,7 @@ from core.after_commit import broadcast, queue_task
 from core.errors import Conflict, Invalid, Refusal
 from games.fairness import deck_hashes
 from games.models import Controller, Ending, Game, Move, Seat, Table
-from games.play import attendance, bot_turns, clocks, endings, frames, narration, saving, visits
+from games.play import attendance, bot_turns, clocks, endings, frames, narration, saving, sql, visits
 from games.play.participants import Person
 from games.play.table_state import TableState, lock_table, lock_tables, read_state
 
@@ -51,7 +51,7 @@ def prepare_move(
         move, state.table.deadline = _play(state, seat, action, made_by), None
     except Refusal:
         return None
-    return None if state.game.is_over else saving.prepare_change(state, move, _append(state, move))
+    return None if state.game.is_over else saving.prepare_change(state, move, _advance(state, made_by))
 
 
 def deal_or_move_bot(table_id: int, seen: int) -> None:
@@ -127,21 +127,20 @@ def _check_turn(state: TableState, seen: int, person: Person | None) -> tuple[Se
         raise Conflict("The next hand has not been dealt.")
     if own is None and not clocks.bot_level_for(state, seat):
         raise StaleMove(f"{state.names[seat.number]} is playing this turn.")
-    if own not in (None, seat):
+    if own and own is not seat:
         raise Conflict(f"It is {state.names[seat.number]}’s turn.")
     return seat, seat.controller if own or seat.bot else Controller.CLOCK
 
 
-def _play(state: TableState, seat: Seat, action: str, made_by: str) -> Move:
+def _play(state: TableState, seat: Seat, action: str, made_by: str) -> sql.NewMove:
     """Apply an action to the state's game, and return the unsaved move."""
     try:
         state.game = state.game.apply(action)
     except engine.IllegalAction as error:
         raise Invalid(str(error)) from error
-    move = Move(seat=seat.number, text=action, made_by=made_by)
-    if made_by != Controller.CLOCK:
-        move.user_id, move.guest = seat.user_id, seat.guest
-    return move
+    if made_by == Controller.CLOCK:
+        return sql.NewMove(seat.number, action, made_by)
+    return sql.NewMove(seat.number, action, made_by, seat.user_id, seat.guest)
 
 
 def deal(move_numbers: Mapping[int, int]) -> None:
@@ -158,8 +157,9 @@ def deal(move_numbers: Mapping[int, int]) -> None:
             endings.clear_resignation_offers(state.seats)
             text, salt = " ".join(deck), deck_hashes.new_salt()
             state.table.deck_hash = deck_hashes.hash_deck(salt, text)
-            deals.append(Move(text=text, made_by=Controller.SITE, salt=salt, deck_hash=state.table.deck_hash))
-            events[state.table.pk] = _append(state, deals[-1])
+            events[state.table.pk] = _advance(state, Controller.SITE)
+            fields = {"text": text, "made_by": Controller.SITE, "salt": salt, "deck_hash": state.table.deck_hash}
+            deals.append(Move(game_id=state.table.game_id, number=state.table.move_number, **fields))
         Move.objects.bulk_create(deals)
         for state in states:
             _finish_if_over(state)  # A kick can win the game.
@@ -195,19 +195,17 @@ def _start_games(states: list[TableState]) -> None:
         game.table.game = game
 
 
-def _append(state: TableState, move: Move) -> list[narration.EventLine]:
-    """Number a move, copy the game that follows it to the table's row, and return the lines that describe it."""
+def _advance(state: TableState, made_by: str) -> list[narration.EventLine]:
+    """Count a move, copy the game that follows it to the table's row, and return the lines that describe it."""
     table = state.table
     table.move_number += 1
     table.position, table.due_at = engine.record(state.game), None
-    assert table.game_id is not None
-    move.game_id, move.number = table.game_id, table.move_number
-    return narration.describe_last_move(state.game, state.names, move.made_by == Controller.CLOCK)
+    return narration.describe_last_move(state.game, state.names, made_by == Controller.CLOCK)
 
 
-def _save_move(state: TableState, move: Move, *earlier_events: narration.EventLine) -> None:
-    events = [*earlier_events, *_append(state, move)]
-    move.save()
+def _save_move(state: TableState, move: sql.NewMove, *earlier_events: narration.EventLine) -> None:
+    events = [*earlier_events, *_advance(state, move.made_by)]
+    Move.objects.create(game_id=state.table.game_id, number=state.table.move_number, **vars(move))
     _finish_if_over(state)
     saving.save_table(state, events)
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from core import service_errors
 from core.after_commit import broadcast_all, queue_task
-from games.models import Move, Seat, Table
+from games.models import Seat, Table
 from games.play import clocks, frames, pacing, sql
 from games.play.narration import EventLine
 from games.play.table_state import TableState, lock_table
@@ -27,7 +27,7 @@ class PendingChange(NamedTuple):
 
     table: Table
     #: The new move, or the seat that has asked for the next deal.
-    cause: Move | Seat
+    cause: sql.NewMove | Seat
     message: frames.TableBroadcast
     #: The seconds until a bot's move or a deal, if one must be queued.
     delay: float | None
@@ -57,7 +57,7 @@ def save_tables(states: Sequence[TableState], events: Mapping[int, Sequence[Even
     _queue_turns(others)
 
 
-def prepare_change(state: TableState, cause: Move | Seat, events: Sequence[EventLine] = ()) -> PendingChange:
+def prepare_change(state: TableState, cause: sql.NewMove | Seat, events: Sequence[EventLine] = ()) -> PendingChange:
     """Finish a change to a game in play without making any query, ready for `commit_changes`."""
     delay = _start_next_revision(state)
     return PendingChange(state.table, cause, frames.build_broadcast(state, events), delay)

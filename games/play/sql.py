@@ -6,13 +6,14 @@ The ORM takes several times longer to build each of these than the database take
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 from pydantic_core import to_json
 
-from games.models import Move, Seat, Table, Visit
+from games.models import Seat, Table, Visit
 from tournaments.models import Player, User
 from tournaments.models.bulk import update_rows
 
@@ -72,7 +73,17 @@ _SQLITE_READY = "UPDATE games_seat SET ready_at_move = :move_number WHERE id = :
 
 _TIMES = ("due_at", "deadline", "changed_at")
 _TABLE_FIELDS = ("id", "revision", "move_number", "position", "game_id", *_TIMES)
-_MOVE_FIELDS = ("seat", "text", "made_by", "user_id", "guest")
+
+
+@dataclass
+class NewMove:
+    """The fields of a `Move` that its table does not give. Making a model would add a twentieth to a move's cost."""
+
+    seat: int
+    text: str
+    made_by: str
+    user_id: int | None = None
+    guest: str = ""
 
 
 @contextmanager
@@ -124,7 +135,7 @@ def update_tables(tables: Sequence[Table]) -> None:
         update_rows(Table, [field.name for field in fields], rows)
 
 
-def write_changes(changes: Sequence[tuple[Table, Move | Seat]]) -> set[int]:
+def write_changes(changes: Sequence[tuple[Table, NewMove | Seat]]) -> set[int]:
     """Save each table with its new move, or with its seat that is now ready, and return the ids of the tables saved.
 
     A table is saved only if its stored revision is the one before its own. No table may appear twice. Everything that
@@ -150,11 +161,9 @@ def _with_other_fields_deferred(model: type[M], **values: object) -> M:
     return model.from_db(DEFAULT_DB_ALIAS, names, [values[name] for name in names])
 
 
-def _as_row(table: Table, cause: Move | Seat) -> dict[str, Any]:
+def _as_row(table: Table, cause: NewMove | Seat) -> dict[str, Any]:
     row = {name: getattr(table, name) for name in _TABLE_FIELDS}
-    if isinstance(cause, Seat):
-        return row | {"ready_seat_id": cause.pk}
-    return row | {name: getattr(cause, name) for name in _MOVE_FIELDS}
+    return row | ({"ready_seat_id": cause.pk} if isinstance(cause, Seat) else vars(cause))
 
 
 def _write_to_postgresql(rows: list[dict[str, Any]]) -> set[int]:

@@ -16,6 +16,9 @@ from games.play.participants import Person, occupant_key
 from games.play.positions import game_at
 from tournaments.clubs.permissions import Power, require, require_found
 
+#: Looking up a member of an enum is slow, and every move asks for this one many times.
+_PLAYING = Table.State.PLAYING.value
+
 
 @dataclass
 class TableState:
@@ -39,18 +42,20 @@ class TableState:
     @property
     def in_game(self) -> bool:
         """Whether a game has been dealt and has not ended."""
-        return self.table.state == Table.State.PLAYING and self.table.game_id is not None and not self.table.ending
+        table = self.table
+        return table.state == _PLAYING and table.game_id is not None and not table.ending
 
     @property
     def to_act(self) -> Seat | None:
         """The seat whose turn it is. Unlike the engine, this knows that a game can end in the middle of a hand."""
-        return self.seats[self.game.to_act] if self.in_game and self.game.to_act is not None else None
+        number = self.game.to_act
+        return self.seats[number] if number is not None and self.in_game else None
 
     @property
     def is_running(self) -> bool:
         """Whether play can go on: the table is not paused or held, and is not waiting for a substitute."""
         table = self.table
-        stopped = table.state != Table.State.PLAYING or table.paused or table.hold
+        stopped = table.state != _PLAYING or table.paused or table.hold
         return not stopped and all(seat.controller for seat in self.seats)
 
     def side_of(self, seat: Seat) -> list[Seat]:

@@ -7,12 +7,12 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 import engine
 from games.matchmaking import challenges
-from games.models import Contender, DealSet, Table
+from games.models import Contender, DealSet, Seat, Table
 from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import lobby
 from tournaments.competitions.matches import match_queries, online_matches
-from tournaments.models import Club, Match, Player, Side, User
+from tournaments.models import Club, Competition, Match, Player, Side, User
 from tournaments.models.hosting import club_is_open
 
 
@@ -80,6 +80,14 @@ def player_links(player: Player) -> list[TableLink]:
 def match_links(viewer: User | None, matches: QuerySet[Match]) -> list[TableLink]:
     """Return links to the open tables of the given matches, leaving out any match that has ended."""
     return _table_links(Person(viewer), open_tables().filter(match__in=matches.filter(state__in=Match.OPEN)))
+
+
+def own_competition_links(user: User, competition: Competition) -> list[TableLink]:
+    """Return links to a competition's open tables at which a user, who may see the competition, has a seat."""
+    person = Person(user)
+    own = Seat.objects.filter(person.seats).values("table")
+    tables = open_tables().filter(pk__in=own, match__stage__competition=competition, match__state__in=Match.OPEN)
+    return [link for link in _table_links(person, tables) if link.seated]
 
 
 def _table_links(viewer: Person, tables: QuerySet[Table]) -> list[TableLink]:

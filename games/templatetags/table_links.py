@@ -3,9 +3,9 @@
 from django import template
 from django.urls import reverse
 
-from games.play.participants import Person, from_request
+from games.play.participants import from_request
 from games.play.table_state import open_tables
-from games.tables import links, lobby
+from games.tables import links
 from tournaments.accounts.requests import current_user
 from tournaments.models import Competition, Match
 
@@ -33,7 +33,5 @@ def watch_links(competition: Competition) -> dict[int, str]:
 @register.simple_tag(takes_context=True)
 def own_table_links(context: template.Context, competition: Competition) -> list[links.TableLink]:
     """Return links to the competition's open tables at which the viewer has a seat."""
-    if (viewer := current_user(context["request"])) is None:
-        return []
-    own = Match.objects.filter(stage__competition=competition, pk__in=lobby.own_tables(Person(viewer)).values("match"))
-    return [link for link in links.match_links(viewer, own) if link.seated]
+    viewer = current_user(context["request"])
+    return links.own_competition_links(viewer, competition) if viewer else []

@@ -7,6 +7,7 @@ heartbeat, and before it handles any message once `TRUST_SECONDS` have passed si
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -99,19 +100,24 @@ def are_unchanged(bases: Sequence[AccessBasis]) -> list[bool]:
     private = [club_id for club_id, public in is_public.items() if not public]
     members = Membership.objects.filter(club__in=private, user__in=filter(None, user_ids)) if private else None
     memberships = set() if members is None else set(members.values_list("club", "user"))
-    decode = SessionStore().decode
 
     def is_unchanged(basis: AccessBasis, digest: str | None, key: str | None, user_id: int | None) -> bool:
         _, user, session, linked, club_id = basis
         return (
             (not digest or tokens.get(digest) == user_id)
-            and (not (session and key) or (key in sessions and decode(sessions[key]) == dict(session.items())))
+            and (not (session and key) or (key in sessions and _decode_session(sessions[key]) == dict(session.items())))
             and (not user or passwords.get(user.pk) == user.password)
             and (not linked or link_versions.get(linked.pk) == linked.private_link_version)
             and (not club_id or is_public.get(club_id) or (club_id, user_id) in memberships)
         )
 
     return list(map(is_unchanged, bases, digests, session_keys, user_ids))
+
+
+@lru_cache(maxsize=4096)
+def _decode_session(data: str) -> dict[str, Any]:
+    """Return a stored session's contents. Checking its signature again would be half of what a heartbeat costs."""
+    return SessionStore().decode(data)
 
 
 def _read_column(rows: QuerySet[Any], key: str, wanted: Sequence[object], column: str) -> dict[Any, Any]:
