@@ -14,12 +14,12 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.conf import settings  # noqa: E402
 from django.contrib.staticfiles import finders  # noqa: E402
 from django.urls import re_path  # noqa: E402
-from servestatic import ServeStaticASGI  # noqa: E402
 
 from allfours.health import web_heartbeat  # noqa: E402
 from allfours.runtime.body_limit import BodyLimitMiddleware  # noqa: E402
 from allfours.runtime.page_refreshes import PageRefreshMiddleware  # noqa: E402
 from allfours.runtime.proxies import TrustedProxyMiddleware  # noqa: E402
+from allfours.runtime.static_files import StaticFiles  # noqa: E402
 from games.live.consumers import TableConsumer  # noqa: E402
 from tournaments.accounts.consumers import AuthenticatedConsumer  # noqa: E402
 from tournaments.clubs.consumers import ClubChangesConsumer  # noqa: E402
@@ -27,7 +27,7 @@ from tournaments.clubs.consumers import ClubChangesConsumer  # noqa: E402
 # A static file's address changes with its content, so browsers may cache it for a year. The offline scorepad relies on
 # that cache.
 max_age = 0 if settings.DEBUG else 365 * 24 * 3600
-files = ServeStaticASGI(BodyLimitMiddleware(PageRefreshMiddleware(pages)), max_age=max_age, autorefresh=settings.DEBUG)
+files = StaticFiles(BodyLimitMiddleware(PageRefreshMiddleware(pages)), max_age=max_age, autorefresh=settings.DEBUG)
 for folder in {storage.location for finder in finders.get_finders() for _, storage in finder.list(None)}:
     files.add_files(folder, prefix=settings.STATIC_URL)
 
