@@ -19,14 +19,14 @@ def require_known(manifest: archive.Manifest) -> None:
         )
 
 
-def restore(backup: archive.ArchiveReader, *, replace: bool, keep_codes: bool = False) -> Path | None:
+def restore(backup: archive.ArchiveReader, *, replace: bool) -> Path | None:
     """Restore the backup. Return the path of a copy of the data that it replaced, or None if the database was empty."""
     with locks.lock_for_restore():
         copy = _copy_current_data() if _is_occupied(replace) else None
         revoked = revocations.read() if copy else None
         with atomic_files.replace_atomically(settings.DATA_DIR / "secret-key") as key:
             key.write_text(backup.secret_key, "utf-8")
-            (_restore_postgresql if connection.vendor == "postgresql" else _restore_sqlite)(backup, revoked, keep_codes)
+            (_restore_postgresql if connection.vendor == "postgresql" else _restore_sqlite)(backup, revoked)
     if copy:
         safety_copies.prune_after_restore(copy)
     return copy
@@ -57,16 +57,16 @@ def _copy_current_data() -> Path:
         return safety_copies.copy_raw_files_before_restore(Path(connection.settings_dict["NAME"]))
 
 
-def _restore_postgresql(backup: archive.ArchiveReader, revoked: revocations.Revoked | None, keep_codes: bool) -> None:
+def _restore_postgresql(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
     """Drop the site's tables and load the backup in one transaction, which a failure rolls back whole."""
     with transaction.atomic(), connection.cursor() as cursor:
         if tables := schema.site_tables():
             cursor.execute(f"DROP TABLE {', '.join(map(connection.ops.quote_name, tables))}")
         loading.load(backup)
-        revocations.carry_over(revoked, keep_codes)
+        revocations.carry_over(revoked)
 
 
-def _restore_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | None, keep_codes: bool) -> None:
+def _restore_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked | None) -> None:
     """Load the backup into a new file, and move that over the old file, which need not even be readable."""
     name = connection.settings_dict["NAME"]
     path = Path(name).resolve()
@@ -79,7 +79,7 @@ def _restore_sqlite(backup: archive.ArchiveReader, revoked: revocations.Revoked 
                 cursor.execute("PRAGMA journal_mode=DELETE")
                 cursor.execute("PRAGMA synchronous=OFF")
                 loading.load(backup)
-                revocations.carry_over(revoked, keep_codes)
+                revocations.carry_over(revoked)
                 cursor.execute("PRAGMA journal_mode=WAL")
         finally:
             connection.close()

@@ -75,18 +75,11 @@ def read() -> Revoked | None:
 
 
 @transaction.atomic
-def carry_over(revoked: Revoked | None, keep_codes: bool = False) -> None:
-    """Revoke again, in the restored database, whatever was revoked after the backup was made.
-
-    If nothing says which recovery codes have been used since, they all end, unless `keep_codes` is true.
-    """
+def carry_over(revoked: Revoked | None) -> None:
+    """Revoke again, in the restored database, whatever was revoked after the backup was made."""
     standing.end_reset_links()
     standing.put_off_purges()
-    if revoked and not _is_same_site(revoked):
-        revoked = None
-    if not (keep_codes or (revoked and revoked.statuses)) and (ended := standing.end_recovery_codes()):
-        logger.warning("Every recovery code has ended (%d in all), as any may have been used since the backup.", ended)
-    if revoked is None:
+    if revoked is None or not _is_same_site(revoked):
         return
     known = {(kind, subject): at for kind, subject, at in Revocation.objects.values_list("kind", "subject", "at")}
     later = [

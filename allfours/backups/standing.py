@@ -55,14 +55,6 @@ def end_reset_links() -> None:
     Notice.objects.filter(kind=Notice.Kind.RESET).exclude(mail_due_at=None).update(mail_due_at=None)
 
 
-def end_recovery_codes() -> int:
-    """End every recovery code, and return how many there were. Each holder is then offered a new one."""
-    holders = User.objects.exclude(recovery_digest="")
-    for user_id in holders.values_list("pk", flat=True):
-        Revocation.record(Kind.RECOVERY, user_id)
-    return holders.update(recovery_digest="", recovery_at=None)
-
-
 def put_off_purges() -> None:
     earliest = timezone.now() + _TIME_AFTER_RESTORE
     Club.objects.filter(purge_at__lt=earliest).update(purge_at=earliest)

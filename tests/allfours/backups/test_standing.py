@@ -46,22 +46,6 @@ def test_no_link_survives_a_restore_into_an_empty_database(cast):
     assert not use_link(link)
 
 
-def test_no_code_survives_a_restore_into_an_empty_database_or_a_second_restore_over_that(cast):
-    code = recovery_codes.make_code(cast.member)
-    backup = snapshot()
-    revocations.carry_over(None)
-    assert use_code(code).status_code == 200
-    assert recovery_codes.should_offer(User.objects.get(pk=cast.member.pk))
-    restore(backup)
-    assert use_code(code).status_code == 200
-
-
-def test_a_site_that_is_only_moving_can_keep_its_codes(cast):
-    code = recovery_codes.make_code(cast.member)
-    revocations.carry_over(None, keep_codes=True)
-    assert use_code(code).status_code == 302
-
-
 @pytest.mark.parametrize("address", ["", "new@example.org"])
 def test_an_address_that_was_dropped_cannot_reset_the_password_again(cast, settings, address):
     settings.MAIL_IS_ON, settings.SITE_URL = True, "https://cards.example.org"
