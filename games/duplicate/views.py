@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 import engine
 from core.after_commit import queue_task
 from core.errors import Forbidden, Invalid
+from engine.text.words import join_with_and
 from games.duplicate import coach, comparison, rounds, secrecy, standings, tables
 from games.duplicate.names import name_contenders
 from games.models import DealSet, Table
@@ -98,7 +99,7 @@ def show_deal(request: HttpRequest, deal_set: str, number: int) -> HttpResponse:
     named = name_contenders(found, [row.contender for row in (*page, own) if row], person)
     start, names = coach.dealt(deal), comparison.seat_names(deal)
     assert start.hand is not None
-    sides = [" and ".join(names[seat] for seat in start.rules.seats_of(each)) for each in range(2)]
+    sides = [join_with_and(names[seat] for seat in start.rules.seats_of(each)) for each in range(2)]
     table = tables.latest_table(contender)
     context = {
         "deal": deal,

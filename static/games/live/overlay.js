@@ -1,6 +1,6 @@
 // Draws the overlay that covers the felt between hands: the seats to fill, the count, or the game's result.
 
-import { byId, classes, fill, html, signed } from "../../core/dom.js";
+import { byId, classes, fill, html, joinWithAnd, signed } from "../../core/dom.js";
 import { drawCount, drawSums, keepScoreTogether } from "../table/count.js";
 import { drawPresence, ownSide } from "../table/felt.js";
 import { room } from "../table/room.js";
@@ -132,7 +132,7 @@ function nextButton(frame, send) {
   const own = frame.seats[frame.you.seat];
   if (own.ready) {
     const others = frame.seats.filter((seat) => !seat.ready).map((seat) => seat.name);
-    return html("p", { class: "help" }, others.length ? `Waiting for ${others.join(" and ")}…` : "Dealing soon…");
+    return html("p", { class: "help" }, others.length ? `Waiting for ${joinWithAnd(others)}…` : "Dealing soon…");
   }
   const click = () => send({ type: "ready", move: latest.move });
   const label = frame.deal ? "Next deal" : frame.over ? "Next game" : "Next hand";

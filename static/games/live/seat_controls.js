@@ -1,5 +1,5 @@
 // Draws the controls for resigning, leaving and returning, and notices that explain why play has stopped.
-import { byId, fill, html } from "../../core/dom.js";
+import { byId, fill, html, joinWithAnd } from "../../core/dom.js";
 import { closePanel } from "../table/panel.js";
 import { room } from "../table/room.js";
 
@@ -41,7 +41,7 @@ function stoppageNotice({ state, paused, seats, you }) {
   // The button needs no handler, because `idle.js` reports any touch to the server.
   if (seats[you?.seat]?.awaited) return ["Are you still there?", button("I am here", null, "primary")];
   const missing = seats.filter((seat) => seat.awaited || !seat.seated).map((seat) => seat.name);
-  return missing.length > 0 && [`Waiting for ${missing.join(" and ")}. No clock is running.`];
+  return missing.length > 0 && [`Waiting for ${joinWithAnd(missing)}. No clock is running.`];
 }
 
 function ownNotice({ seats, you }) {
