@@ -26,7 +26,7 @@ def _explain_scoring(rules: engine.Rules) -> str:
     if rules.scoring == "counters":
         lowest = RANK_NAMES[rules.ranking("S").trump_cards[0][0]]
         but = f", but the {lowest} for the side that holds it" if rules.low_to == "holder" else ""
-        return f"A marked card scores for the side that wins it{but}. Bidders who fall short lose their bid instead."
+        return f"A card scores for the side that wins it{but}. Bidders who fall short lose their bid instead."
     pegging = "The winner of a trick pegs its points at once."
     if not rules.has_game:
         return pegging

@@ -3,16 +3,21 @@
 import random
 import re
 from html import unescape
+from itertools import count
 
 import pytest
 
 import engine
-from games.play import frames, moves, narration
+from games.history import replays
+from games.models import Game
+from games.play import endings, frames, moves, narration
 from games.play.participants import Person
 from tests.engine.positions import deck
-from tests.games.scenes import current_state, frame_seen_by, host_casual_table, stack_deck
+from tests.games.scenes import current_state, frame_seen_by, host_casual_table, sit, stack_deck
+from tests.support.cast import matches_of
 from tests.support.pages import Page
 from tournaments.models import Competition
+from tournaments.pairing.match_rules import MatchRule
 
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 
@@ -69,6 +74,33 @@ def test_a_spectator_sees_the_draw_and_its_discards_and_a_counter_says_why_it_st
         "discards": [{"seat": 0, "card": "3H"}],
         "out": [],
     }
+
+
+@pytest.mark.parametrize("preset", ["irish-don", "phat", "pedro", "pitch-ten"])
+def test_an_online_match_of_hands_records_the_score_that_its_replay_reaches(cast, preset):
+    pairs = [cast.players(names, bot="club") for names in ("AB", "CD")]
+    cup = cast.started(pairs, online=True, preset=preset, format="round-robin", match_rule=MatchRule("hands", 2))
+    cast.tasks.run()
+    (match,), game = matches_of(cup), Game.objects.get()
+    final = engine.replay(cast.browser(None).get(f"{game.table.get_absolute_url()}games/1.json").json())
+    assert (match.state, match.figures, len(final.hands)) == ("done", list(final.scores), 2)
+
+
+def test_a_tied_muck_reaches_the_next_hand_at_a_table_and_in_its_replay(cast, monkeypatch):
+    tied = next(final for seed in count() if (final := random_hand("phat", seed)[-1]).carried)
+    stack_deck(monkeypatch, tied.hand.deck, dealer=0)
+    users = [cast.owner, cast.member, cast.scorer, cast.organiser]
+    table = host_casual_table(cast.owner, ["open"] * 3, "phat")
+    for number in (1, 2, 3):
+        sit(table, users[number], number)
+    cast.tasks.run()
+    for number, (seat, card) in enumerate((play for trick in tied.hand.tricks for play in trick.plays), 1):
+        moves.make_move(table.pk, number, f"play {card}", Person(users[seat]))
+    moves.deal({table.pk: 53})
+    assert frame_seen_by(None, table)["muck"] == 16
+    for user in users[::2]:
+        endings.resign(table.pk, Person(user), 1)
+    assert replays.reveal_hand(Game.objects.get(), 2)[0]["muck"] == 16
 
 
 def test_every_list_of_games_is_grouped_by_where_they_are_played(cast):

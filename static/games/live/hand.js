@@ -11,6 +11,7 @@ const CALLS = { take: "Take it", leave: "Leave it", give: "Give a point", run: "
 const DOUBLE_TAP_MS = 700;
 const MAX_CALLS_IN_A_ROW = 5;
 const narrow = matchMedia("(max-width: 599.98px), (max-height: 479.98px)");
+const wide = matchMedia("(min-width: 75rem)");
 const NO_SEAT = { cards: [], legal: [], why_not: {}, to_discard: 0 };
 
 let you = NO_SEAT;
@@ -84,7 +85,7 @@ function drawCards({ trumps, draw }, picks, settled) {
   }
   // No card is tapped before a draw, so the hand closes up into one row and leaves room for the bids.
   const closedUp = Boolean(guide?.draw) && !draw;
-  const rows = Math.ceil(cards.length / (narrow.matches && !closedUp ? 7 : 13)) || 1;
+  const rows = Math.ceil(cards.length / (narrow.matches && !closedUp ? 7 : wide.matches ? 13 : 9)) || 1;
   hand.classList.toggle("closed-up", closedUp);
   const columns = Math.ceil(cards.length / rows) || 1;
   hand.style.setProperty("--columns", columns);

@@ -22,7 +22,12 @@ export function drawLastTrick(frame) {
   button.hidden = !(trick || lastCount?.length);
   const name = (seat) => frame.seats[seat].name;
   const drawPlay = ({ seat, card }) =>
-    html("li", { class: classes(seat === trick.winner && "winning") }, drawMarkedCard(card, frame.trumps), frame.seats[seat].short_name);
+    html(
+      "li",
+      { class: classes(seat === trick.winner && "winning") },
+      drawMarkedCard(card, frame.trumps),
+      frame.seats[seat].short_name,
+    );
   if (trick) {
     fill(box, html("ol", { class: "plays" }, trick.plays.map(drawPlay)), html("p", {}, `Won by ${name(trick.winner)}`));
     const cards = [...box.querySelectorAll(".card")].map(

@@ -11,6 +11,7 @@ import { drawMarkedCard, sortHand } from "../table/trump_cards.js";
 import { drawDealCheck } from "./deal_check.js";
 
 const HANDS = byId("hand-number").length;
+const MAX_CARDS_BESIDE_NAME = 8;
 const loaded = new Map();
 let hand = 1;
 let step = 0;
@@ -85,6 +86,7 @@ function draw(steps) {
   drawTrick(frame, { winner: frame.taker });
   const openHands = frame.seats.map((_, seat) => drawOpenHand(frame, seat));
   fill(byId("open-hands"), openHands);
+  byId("open-hands").classList.toggle("long", steps[0].held[0].length > MAX_CARDS_BESIDE_NAME);
 
   const caption = frame.ended ? frame.outcome : frame.events.map((event) => event.text).join(". ");
   fill(byId("caption"), sentence(caption), frame.advice && sentence(frame.advice.text, "advice"));

@@ -7,11 +7,16 @@ import { guide } from "./trump_cards.js";
 
 const MAX_ROOMY_LINES = 6;
 
+const isVerdict = ({ title }) => title === "Bid made" || title === "Set back";
+
 export function drawCount(lines, frame) {
-  const items = lines.map((line) => drawLine(line, frame));
+  const isLong = lines.length > MAX_ROOMY_LINES;
+  // A long count runs off a phone's screen, so what became of the bid goes first.
+  const ordered = isLong ? [...lines.filter(isVerdict), ...lines.filter((line) => !isVerdict(line))] : lines;
+  const items = ordered.map((line) => drawLine(line, frame));
   // The CSS uses `--turn` to reveal the lines one after another.
   for (const [index, item] of items.entries()) item.style.setProperty("--turn", Math.min(index, 5));
-  return html("ol", { class: classes("count", lines.length > MAX_ROOMY_LINES && "long") }, items);
+  return html("ol", { class: classes("count", isLong && "long") }, items);
 }
 
 /** Draw how the count changed each side's score, in the games whose points are too many to add up at a glance. */
@@ -40,7 +45,7 @@ const drawValues = (cards) => html("span", { class: "values" }, cards.map(drawVa
 
 function drawLine({ title, detail, points, card, cards, side }, frame) {
   const ours = side === ownSide(frame);
-  const look = ["Bid made", "Set back"].includes(title) ? "verdict" : points === 0 && "uncounted";
+  const look = isVerdict({ title }) ? "verdict" : points === 0 && "uncounted";
   return html(
     "li",
     { class: classes(look, title === "Hang jack" && "hung", ours && points > 0 && "ours") },

@@ -41,7 +41,7 @@ export const figure = (score) => String(score).replace("-", "−");
 /** Say what a side has taken in this hand, in a game whose counters are not added until the count. */
 function describeTaken({ taken, bid, seats, count }, side) {
   if (!taken || count) return null;
-  return seats[bid.seat].side === side ? `has ${taken[side]} of ${bid.points}` : `has ${taken[side]}`;
+  return seats[bid.seat].side === side ? `won ${taken[side]} of ${bid.points}` : `won ${taken[side]}`;
 }
 
 export function drawScores(frame) {
@@ -111,7 +111,7 @@ export function drawSeats(frame, connected = null) {
 /** Draw what the draw showed of a seat. It stands in place of the seat's tricks, which score nothing in such games. */
 function drawKept({ kept, out }, seat) {
   if (out.includes(seat)) return html("span", { class: "absent" }, "No trumps");
-  return html("span", { class: "kept" }, `Kept ${kept[seat]}`, html("i", { class: "visually-hidden" }, " in trumps"));
+  return html("span", { class: "kept" }, `Kept ${kept[seat]}`, html("i", {}, kept[seat] === 1 ? " trump" : " trumps"));
 }
 
 export function drawTrumps(frame) {

@@ -1,6 +1,8 @@
 // Sorts and marks cards in games where a card's face does not say what it is: an off card, a Joker or a counter.
-import { byId, html, plural, svg } from "../../core/dom.js";
-import { cardName, drawCard, inHandOrder, isJoker, pip, SUITS } from "../cards.js";
+import { byId, classes, html, plural, svg } from "../../core/dom.js";
+import { cardName, drawCard, inHandOrder, isJoker, pip } from "../cards.js";
+
+const RIBBON = "M0 119h100v13a8 8 0 0 1-8 8H8a8 8 0 0 1-8-8z";
 
 /** This is the page's result of `build_card_guide`, which is null in a game that has no counters. */
 export const guide = JSON.parse(byId("card-guide").textContent);
@@ -30,34 +32,33 @@ export function drawMarkedCard(card, suit) {
   const face = drawCard(card);
   const points = pointsFor(card, suit);
   if (points) {
-    const tab = svg("rect", { x: 35, y: 4, width: points > 9 ? 30 : 25, height: 19, rx: 9.5 });
-    const figure = svg("text", { x: points > 9 ? 50 : 47.5, y: 19, "text-anchor": "middle" }, `+${points}`);
-    face.append(svg("g", { class: "worth" }, tab, figure));
+    // The tab must end where the next card begins in a hand of thirteen, so its text is squeezed to fit.
+    const tab = svg("rect", { x: 32, y: 4, width: 30, height: 20, rx: 8 });
+    const fit = points > 9 ? { textLength: 26, lengthAdjust: "spacingAndGlyphs" } : {};
+    const figure = svg("text", { x: 47, y: 19.5, "text-anchor": "middle", ...fit }, `+${points}`);
+    face.append(svg("g", { class: classes("worth", card[0] === "T" && "beside-ten") }, tab, figure));
     face.classList.add("counter");
   }
   if (isOffCard(card, suit)) {
     const sign = [svg("circle", { cx: 18, cy: 81, r: 14 }), pip(suit, 18, 81, 18)];
-    const word = svg("text", { x: 6, y: 134 }, "TRUMP");
-    face.append(svg("g", { class: `joined suit-${suit}` }, sign), svg("g", { class: "ribbon" }, ribbon(), word));
+    const ribbon = [svg("path", { d: RIBBON }), svg("text", { x: 6, y: 134 }, "TRUMP")];
+    face.append(svg("g", { class: `joined suit-${suit}` }, sign), svg("g", { class: "ribbon" }, ribbon));
     face.classList.add("off-card");
   }
   face.setAttribute("aria-label", describeCard(card, suit));
   return face;
 }
 
-const ribbon = () => svg("path", { d: "M0 119h100v13a8 8 0 0 1-8 8H8a8 8 0 0 1-8-8z" });
-
 /** Draw what scores in this hand. In a game with a draw, that is every trump in order, since the order is unusual. */
 export function drawCardGuide(suit) {
   const cards = guide.draw ? trumpOrder(suit) : Object.keys(guide.points[suit]);
-  const heading = guide.draw ? `${SUITS[suit]} are trumps, highest first` : "These score for whoever wins them";
+  const drawItem = (card) => {
+    const points = pointsFor(card, suit);
+    return html("li", {}, drawMarkedCard(card, suit), points > 0 && html("b", { "aria-hidden": "true" }, `+${points}`));
+  };
   return [
-    html("h2", {}, heading),
-    html(
-      "ol",
-      { class: "card-guide" },
-      cards.map((card) => html("li", {}, drawMarkedCard(card, suit))),
-    ),
+    html("h2", {}, guide.draw ? "The trumps, highest first" : "The cards that score"),
+    html("ol", { class: "card-guide" }, cards.map(drawItem)),
     html("p", {}, guide.note),
   ];
 }

@@ -19,5 +19,7 @@ function show(open) {
   byId("trumps").querySelector("button")?.setAttribute("aria-expanded", open);
 }
 
-document.addEventListener("click", ({ target }) => (target.closest("#trumps button") ? toggleWhatScores() : show(false)));
+document.addEventListener("click", ({ target }) =>
+  target.closest("#trumps button") ? toggleWhatScores() : show(false),
+);
 document.addEventListener("keydown", (event) => event.key === "Escape" && show(false));

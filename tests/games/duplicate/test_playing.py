@@ -20,8 +20,9 @@ from games.play import bot_turns, endings, moves, pacing, snapshots
 from games.play.participants import Person
 from games.play.table_state import open_tables
 from games.tables import casual, links, refereeing, seats
+from tests.engine.positions import deck as stacked
 from tests.games.duplicate.scenes import PLAY, event_of, matchpoints_by_hand, play, sit_down, start, tomorrow
-from tests.games.scenes import close_set, current_state, frame_seen_by
+from tests.games.scenes import close_set, current_state, frame_seen_by, stack_deck
 from tests.security.scene import form_of
 from tests.support.cast import entry_named
 from tournaments.competitions import setup
@@ -87,6 +88,26 @@ def test_entries_meet_each_other_round_by_round(cast, entries, per_entry, preset
     if entries % 2 == 0:
         assert {sum(result["score"] for result in deal["results"]) for deal in deals} == {0}
     assert Table.objects.count() == 3 * ((entries + 1) // 2)
+
+
+def test_a_deals_page_keeps_each_seat_in_its_column_when_some_are_passed_over(cast, monkeypatch):
+    hands = [
+        "AH KH QH JH JD X1 X2 TH 9H",
+        "8H 7H 6H 5H 4H 3H 2H 2C 3C",
+        *(" ".join(rank + suit for rank in "456789TQK") for suit in "CS"),
+    ]
+    stack_deck(monkeypatch, stacked(hands, dealer=3), dealer=3)
+    deal_set = start(cast, [cast.member, cast.scorer], deals=1, preset="pitch-ten")
+    table = sit_down(cast, deal_set, cast.member)
+    for action in ("bid 10", "trumps H"):
+        moves.make_move(table.pk, current_state(table).table.move_number, action, Person(cast.member))
+        cast.tasks.run(PLAY)
+    play(cast, table)
+    page = cast.browser(cast.member).get(f"{deal_set.get_absolute_url()}1/")
+    own = page.context["playings"][0]
+    assert own.kept == [("South", 9), ("West", 7), ("North", 0), ("East", 0)]
+    assert [[step and step.seat for step in trick] for trick in own.tricks] == [["South", "West", None, None]] * 6
+    assert all(text in page.text for text in ("names Hearts", 'aria-label="low Joker"', "No trumps"))
 
 
 def test_the_same_play_meets_the_same_bots_however_busy_the_site_is(cast, monkeypatch):

@@ -23,6 +23,9 @@ from tournaments.competitions.progress.later_matches import ChoiceNeeded
 from tournaments.results import entry
 from tournaments.results.match_score import Score
 
+#: These parts of a frame name the off card and the Jokers to explain the rules, and say nothing of who holds them.
+RULES_TEXT = re.compile(r'are trumps, with the ..|"help":"[^"]*"')
+
 
 class TestMoves:
     def test_a_bad_move_gets_a_reason_and_changes_nothing(self, cast, two_people):
@@ -66,8 +69,7 @@ def test_no_frame_holds_a_card_that_its_reader_may_not_know(cast, monkeypatch, n
     for message, state in sent:
         hand = state.game.hand
         for user, seat in ((cast.owner, 0), (cast.member, 1), (cast.outsider, None)):
-            # When trumps are named, everyone is told which card has joined them, but not who holds it.
-            named = cards_in(re.sub(r"are trumps, with the ..", "", frames.render_frame(message, Person(user))))
+            named = cards_in(RULES_TEXT.sub("", frames.render_frame(message, Person(user))))
             if hand is None:
                 assert not named
                 continue
