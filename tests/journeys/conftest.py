@@ -21,6 +21,8 @@ UNWANTED = (
     "SpareRendererForSitePerProcess,RenderDocument,PaintHolding,"
     "HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,AimEnabled,PreconnectToSearch"
 )
+#: A page lives for so short a time that optimising its scripts, chiefly axe, costs more than it saves.
+UNOPTIMISED = "--js-flags=--no-opt --no-maglev"
 
 
 @pytest.fixture(scope="package")
@@ -32,7 +34,8 @@ def chromium():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=[*QUIET, *AS_A_HALL, "--disable-gpu", f"--disable-features={UNWANTED}"]
+            executable_path=path,
+            args=[*QUIET, *AS_A_HALL, "--disable-gpu", UNOPTIMISED, f"--disable-features={UNWANTED}"],
         )
 
 
