@@ -1,4 +1,4 @@
-"""A newcomer plays Irish Don, Phat, Pedro and ten-point Pitch to the end on a phone, by taps alone."""
+"""A newcomer plays Irish Don, Phat, Pedro and ten-point Pitch to the end on a phone."""
 
 import json
 import random
@@ -54,7 +54,7 @@ def play_to_the_end(player):
 
 @pytest.mark.parametrize(("preset", "large_cards"), [("irish-don", False), ("phat", True)])
 def test_thirteen_cards_each_have_room_for_a_thumb_and_say_what_they_peg(site, person, preset, large_cards):
-    ann = sit_as_eldest(site, person, preset, engine.PACK, target=25)
+    ann = sit_as_eldest(site, person, preset, engine.PACK, target=30)
     if large_cards:
         ann.open_menu()
         ann.page.get_by_label("Large cards").tap()
@@ -75,7 +75,7 @@ def test_thirteen_cards_each_have_room_for_a_thumb_and_say_what_they_peg(site, p
 
 def test_pedro_from_the_bid_to_the_check_of_its_draw(site, person):
     others = [" ".join(rank + suit for rank in "6789TJQKA") for suit in "CDS"]
-    ann = sit_as_eldest(site, person, "pedro", deck(["AH KH JH TH 5H 5D 2H 3C 2S", *others], dealer=3), target=5)
+    ann = sit_as_eldest(site, person, "pedro", deck(["AH KH JH TH 5H 5D 2H 3C 2S", *others], dealer=3), target=1)
     for control in ann.page.locator("#calls button").all():
         expect(control).to_be_in_viewport(ratio=1)
         assert min(control.bounding_box()[side] for side in ("width", "height")) >= 44
@@ -120,6 +120,22 @@ def test_ten_point_pitch_with_jokers_a_seat_passed_over_and_a_lost_bid(site, per
     assert play_to_the_end(ann) == ["−10", "1"]
     expect(ann.page.locator("#overlay .verdict")).to_contain_text("bid 10 and made only 9")
     check_the_deals(ann, "pitch-ten")
+
+
+def test_a_screen_reader_is_told_of_the_draw_and_a_key_finds_a_joker(site, person):
+    others = [" ".join(rank + suit for rank in "23456789T") for suit in "CDS"]
+    ann = sit_as_eldest(site, person, "pitch-ten", deck(["AH KH JD X1 X2 3H QC KC AC", *others], dealer=3))
+    keyboard, spoken = ann.page.keyboard, ann.page.locator("#spoken")
+    tap(ann, "Bid 10")
+    tap(ann, "Hearts")
+    expect(spoken).to_contain_text("Jack of Diamonds, a trump, worth 1 point; high Joker")
+    expect(ann.page.locator(".playable").first).to_be_visible()
+    keyboard.press("s")
+    expect(spoken).to_contain_text("Ann (guest) kept 6 trumps")
+    keyboard.press("w")
+    expect(spoken).to_contain_text("The trumps, highest first. Ace of Hearts, worth 1 point. King of Hearts.")
+    keyboard.press("x")
+    expect(ann.card("X1")).to_be_focused()
 
 
 def check_the_deals(player, preset):

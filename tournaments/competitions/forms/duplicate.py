@@ -56,7 +56,7 @@ class DuplicateForm(AmendmentForm):
         help_text="In a game that needs partners, a player who enters alone has a bot as partner.",
     )
     deals = number_field(
-        "Deals", "Each takes a minute or two, or about five with thirteen cards.", most=MAX_DEALS, required=True
+        "Deals", "Each takes a minute or two, or longer with thirteen cards.", most=MAX_DEALS, required=True
     )
     cap = number_field("Most entries", "Further entries go on a waiting list.", least=2)
 
