@@ -1,6 +1,7 @@
 """The `club` bot follows rules of thumb, with no search.
 
-It calls on the strength of its trumps, protects the Jack and Tens, and adds valuable cards to a partner's trick.
+It calls on the strength of its trumps, allowing for the dealer's take. It protects the Jack and Tens, and adds valuable
+cards to a partner's trick.
 """
 
 from engine.actions import BEG, BID, DISCARD, GIVE, PASS, PLAY, RUN, STAND, TAKE, TRUMPS, Action
@@ -8,7 +9,7 @@ from engine.bots import estimates
 from engine.bots.base import Bot
 from engine.bots.counters.bidding import cached_bid_model
 from engine.bots.counters.tactics import usual_card
-from engine.bots.estimates import GIVE_ON, STAND_ON, UnseenCards, capture_value
+from engine.bots.estimates import UnseenCards, capture_value
 from engine.cards import HEIGHT, PACK, SUITS, Card, Suit
 from engine.hand import Play
 from engine.phases.tricks import best_play
@@ -20,9 +21,10 @@ class ClubBot(Bot):
         if view.rules.robber:
             return _choose_with_a_draw(view, seat)
         if view.phase == "stand-or-beg":
-            return STAND if _likely_points(view, view.turned[0][1]) >= STAND_ON[view.rules.players] else BEG
+            return STAND if _is_worth_standing(view) else BEG
         if view.phase == "give-or-run":
-            return GIVE if _likely_points(view, view.turned[0][1]) >= GIVE_ON[view.rules.players] else RUN
+            needed = estimates.GIVE_ON_INSTEAD_OF_A_TAKE if view.rules.take_turn_up else estimates.GIVE_ON
+            return GIVE if _likely_points(view, view.turned[0][1]) >= needed[view.rules.players] else RUN
         if view.phase == "take-or-leave":
             return TAKE
         if view.phase == "discard":
@@ -55,12 +57,19 @@ def _choose_with_a_draw(view: View, seat: int) -> Action:
     return (DISCARD if view.phase == "discard" else PLAY)[usual_card(view)]
 
 
-def _likely_points(view: View, suit: Suit) -> float:
+def _is_worth_standing(view: View) -> bool:
+    rules, turned = view.rules, view.turned[0]
+    if rules.take_turn_up:
+        return _likely_points(view, turned[1], taken=turned) >= estimates.STAND_ON_BEFORE_A_TAKE[rules.players]
+    return _likely_points(view, turned[1]) >= estimates.STAND_ON[rules.players]
+
+
+def _likely_points(view: View, suit: Suit, taken: Card | None = None) -> float:
     seen = {*view.cards, *view.turned}
     trumps = [card for card in view.cards if card[1] == suit]
     out = [card for card in PACK if card[1] == suit and card not in seen]
     in_other_hands = sum(view.hand_sizes) - len(view.cards)
-    return estimates.likely_points(view.rules, trumps, out, len(PACK) - len(seen), in_other_hands)
+    return estimates.likely_points(view.rules, trumps, out, len(PACK) - len(seen), in_other_hands, taken)
 
 
 def _choose_bid(view: View, seat: int) -> Action:

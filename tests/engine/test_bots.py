@@ -6,6 +6,7 @@ import pytest
 
 import engine
 import engine.bots
+from engine.bots.estimates import UnseenCards
 from tests.engine.positions import apply_moves, deal_hands, every_preset_and_size
 
 
@@ -86,3 +87,16 @@ def test_a_bot_makes_most_of_its_bids_after_a_draw(name, level):
     games = [play_out(engine.preset(name), [level], seed) for seed in range(6)]
     made = [all(award.kind != "set" for award in hand.awards) for game in games for hand in game.hands]
     assert 0.55 < sum(made) / len(made) < 0.95
+
+
+@pytest.mark.parametrize(("take_turn_up", "call"), [(False, "stand"), (True, "beg")])
+def test_club_does_not_stand_to_let_the_dealer_take_high(take_turn_up, call):
+    hands = ["2C 3C 4C 5C 6C 7C", "KH 9H 2D 3D 4D 5D"]
+    assert club_choice(deal_hands("all-fours", hands, "AH", take_turn_up=take_turn_up)) == call
+
+
+def test_club_remembers_the_card_that_the_dealer_took():
+    game = deal_hands("all-fours", ["2C 3C 4C 5C 6C 7C", "JH 9H 2D 3D 4D 5D"], "QH")
+    unseen = UnseenCards(apply_moves(game, "stand, take, discard 2C").view(1))
+    assert unseen.chance_of_beating(0, "JH", "H") == 1
+    assert UnseenCards(apply_moves(game, "stand, leave").view(1)).chance_of_beating(0, "JH", "H") < 0.3

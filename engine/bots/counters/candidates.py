@@ -7,7 +7,7 @@ from engine.bots.counters.bidding import cached_bid_model
 from engine.bots.counters.layout import Layout, cached_layout
 from engine.bots.counters.tactics import cards_gone, usual_card
 from engine.bots.search.bitsets import Cards, highest, lowest, split_bits
-from engine.cards import SUITS
+from engine.cards import SUITS, Card
 from engine.phases.tricks import best_play
 from engine.seat_view import View
 
@@ -30,7 +30,7 @@ def plausible_calls(view: View) -> list[Action]:
     suits = [suit for suit in SUITS if lengths[suit] >= max(1, max(lengths.values()) - _SHORTER_BY)]
     if view.phase == "name-trumps":
         return [action for action in view.legal if action.suit in suits]
-    leads = []
+    leads: list[Card] = []
     for layout in (cached_layout(rules, suit) for suit in suits):
         trumps = layout.to_bits(view.cards) & layout.trumps
         leads += map(layout.to_card, split_bits(highest(trumps & layout.honours) | layout.cheapest(trumps)))
