@@ -16,7 +16,8 @@ class Event:
     kind: ClassVar[str]
 
     def as_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind} | {name: getattr(self, name) for name in self.__match_args__}
+        names: tuple[str, ...] = self.__match_args__
+        return {"kind": self.kind} | {name: getattr(self, name) for name in names}
 
 
 @dataclass(frozen=True, slots=True)

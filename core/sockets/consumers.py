@@ -33,6 +33,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     """Subclasses implement `on_open` and `on_message`. A `Refusal` that either raises is sent to the client."""
 
     channel_layer: layers.InProcessLayer
+    base_send: Callable[[Any], Awaitable[None]]
     #: Once this is set, nothing more is handled or sent.
     refused = False
     client_gone = False

@@ -205,7 +205,7 @@ def _advance(state: TableState, made_by: str) -> list[narration.EventLine]:
 
 def _save_move(state: TableState, move: sql.NewMove, *earlier_events: narration.EventLine) -> None:
     events = [*earlier_events, *_advance(state, move.made_by)]
-    Move.objects.create(game_id=state.table.game_id, number=state.table.move_number, **vars(move))
+    Move(game_id=state.table.game_id, number=state.table.move_number, **vars(move)).save()
     _finish_if_over(state)
     saving.save_table(state, events)
 
