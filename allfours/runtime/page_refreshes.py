@@ -1,7 +1,7 @@
 """Serves the crowd of open pages that all fetch themselves again when their club changes.
 
 Django gives every request a thread and a database connection, so 200 phones at once would starve the live tables. Here
-visitors who are not signed in share a page that is rendered once for each change, and everyone else takes turns.
+one page is rendered at a time, and visitors who are not signed in share a page that is rendered once for each change.
 """
 
 import asyncio
@@ -50,11 +50,8 @@ class PageRefreshMiddleware:
         if scope["method"] != "GET" or REFRESH_HEADER not in dict(scope["headers"]):
             await self.app(scope, receive, send)
             return
-        if key := _visitor_key(scope):
-            messages = await self._get_shared(key, scope, receive)
-        else:
-            async with self._turn:
-                messages = await self._render(scope, receive)
+        key = _visitor_key(scope)
+        messages = await (self._get_shared(key, scope, receive) if key else self._render(scope, receive))
         # The response is sent after its turn has ended, so that a slow phone holds nobody up.
         for message in messages:
             await send(message)
@@ -85,7 +82,8 @@ class PageRefreshMiddleware:
         async def collect(message: Any) -> None:
             messages.append(message)
 
-        await self.app(scope, receive, collect)
+        async with self._turn:
+            await self.app(scope, receive, collect)
         return messages
 
 

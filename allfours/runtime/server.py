@@ -87,7 +87,7 @@ def run(listener: socket.socket) -> None:
     _raise_open_file_limit()
     _freeze_start_up_objects()
     # A move changes threads several times, and each time may wait this long for a thread that is rendering a page.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0003)
     # uvicorn raises the signal again once it has stopped, and SIGTERM would then end the process on the spot.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     logger.info("Listening on %s port %s.", *listener.getsockname()[:2])

@@ -5,6 +5,7 @@ Channels' own in-memory layer never wakes a receiver for a message from another 
 
 import asyncio
 import uuid
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
@@ -17,6 +18,30 @@ Message: TypeAlias = dict[str, Any]
 Broadcast: TypeAlias = tuple[str, Message]
 
 
+class _Mailbox:
+    """A queue for one reader that drops its oldest message when full, so that a stalled client delays nobody else.
+
+    Every socket has one, and an `asyncio.Queue` is four times the size.
+    """
+
+    __slots__ = ("_arrival", "_messages")
+
+    def __init__(self, capacity: int) -> None:
+        self._messages: deque[Message] = deque(maxlen=capacity)
+        self._arrival: asyncio.Future[None] | None = None
+
+    def put(self, message: Message) -> None:
+        self._messages.append(message)
+        if self._arrival and not self._arrival.done():
+            self._arrival.set_result(None)
+
+    async def get(self) -> Message:
+        if not self._messages:
+            self._arrival = asyncio.get_running_loop().create_future()
+            await self._arrival
+        return self._messages.popleft()
+
+
 class InProcessLayer(BaseChannelLayer):
     """The layer of the embedded server. Only `publish` may be called from outside the event loop."""
 
@@ -25,7 +50,7 @@ class InProcessLayer(BaseChannelLayer):
     def __init__(self) -> None:
         super().__init__()
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._mailboxes: dict[str, asyncio.Queue[Message]] = {}
+        self._mailboxes: dict[str, _Mailbox] = {}
         self._members: dict[str, set[str]] = {}
         self._groups_of: dict[str, set[str]] = {}
 
@@ -33,7 +58,7 @@ class InProcessLayer(BaseChannelLayer):
     def channel(self) -> Iterator[str]:
         """Create a channel and yield its name. It leaves its groups and is deleted when the block ends."""
         self._loop, name = asyncio.get_running_loop(), uuid.uuid4().hex
-        self._mailboxes[name], self._groups_of[name] = asyncio.Queue(), set()
+        self._mailboxes[name], self._groups_of[name] = _Mailbox(self.capacity), set()
         try:
             yield name
         finally:
@@ -71,15 +96,9 @@ class InProcessLayer(BaseChannelLayer):
                 self.post(channel, message)
 
     def post(self, channel: str, message: Message) -> None:
-        """Add a message to a channel's mailbox, unless the channel has closed.
-
-        A full mailbox drops its oldest message, so that a stalled client delays nobody else.
-        """
-        if (mailbox := self._mailboxes.get(channel)) is None:
-            return
-        if mailbox.qsize() >= self.capacity:
-            mailbox.get_nowait()
-        mailbox.put_nowait(message)
+        """Add a message to a channel's mailbox, unless the channel has closed."""
+        if mailbox := self._mailboxes.get(channel):
+            mailbox.put(message)
 
     def _leave(self, group: str, channel: str) -> None:
         self._members[group].remove(channel)

@@ -17,6 +17,7 @@ from games.fairness import deck_hashes
 from games.models import Controller, Ending, Game, Move, Seat, Table
 from games.play import attendance, bot_turns, clocks, endings, frames, narration, saving, sql, visits
 from games.play.participants import Person
+from games.play.positions import record_position
 from games.play.table_state import TableState, lock_table, lock_tables, read_state
 
 _shuffler = random.SystemRandom()
@@ -199,7 +200,7 @@ def _advance(state: TableState, made_by: str) -> list[narration.EventLine]:
     """Count a move, copy the game that follows it to the table's row, and return the lines that describe it."""
     table = state.table
     table.move_number += 1
-    table.position, table.due_at = engine.record(state.game), None
+    table.position, table.due_at = record_position(table.pk, state.game), None
     return narration.describe_last_move(state.game, state.names, made_by == Controller.CLOCK)
 
 
