@@ -76,6 +76,9 @@ def test_phat_carries_a_tied_muck(hall, person):
     pad = pad_for(hall, person, "phat", house_rules={"target": 30})
     press(pad, "Trump Nine +18", US)
     press(pad, "Other Five +5", THEM)
+    pad.choose("Count the hand")  # Nobody has said who won the muck, so nothing is carried.
+    expect(pad.page.locator("#count:invalid #muck")).to_have_text("+8")
+    pad.page.get_by_label("Tied").check()
     pad.choose("Count the hand")
     pad.says("The muck was tied, and is carried")
     expect(pad.page.locator("#muck")).to_have_text("+16")
