@@ -94,6 +94,10 @@ LAYOUTS = {
         TWO,
     ),
     "each game in one cell": ('date,winner,loser,score / @1,@A,@B,"11-3, 9-11, 11-8"', "Ann Lee v Bo King 2-1 (31-22)"),
+    "games below nil in one cell": (
+        'date,home,away,score / @1,@A,@B,"52 to −14, -7-53, 54--1" / @2,@C,@D,"52-(14)" / @2,@A,@C,(-7) to 55',
+        "Ann Lee v Bo King 2-1 (99-38) | Cy Diaz v Di Ross 1-0 (52--14) | Ann Lee v Cy Diaz 0-1 (-7-55)",
+    ),
     "each game in a column": (
         "Date,Home,Away,Game 1,Game 2,Game 3,Result / @1,@A,@B,14-3,9-14,14-8,2-1 / @2,@C,@D,5-14,7-14,,0-2",
         "Ann Lee v Bo King 2-1 (37-25) | Cy Diaz v Di Ross 0-2 (12-28)",

@@ -19,12 +19,14 @@ _BETWEEN = r" ?(?:-|:|/|x|to|vs?\.?) ?"
 _FIGURES = rf"\d{{1,4}}(?:{_BETWEEN}\d{{1,4}}){{1,3}}"
 #: A word may come before the figures or after them. Figures in brackets are a half-time score or a tie-break.
 _SCORE = re.compile(rf"(?:([a-z][a-z/. ]*?),? ?)?\(?({_FIGURES})\)?(?: ?\([\d ,:-]+\))?(?:,? ?\(?([a-z*].*?)\)?)?")
-_GAME = r"(\d{1,3}) ?[-:] ?(\d{1,3})(?:\(\d+\))?"
+#: A dash after a figure and a space is never a minus sign, so "14 -3 -2 -1" is the score of four sides.
+_GAME = r"((?:(?<!\d )-)?\d{1,3}) ?(?:-|:|to) ?(-?\d{1,3})(?:\(\d+\))?"
 _BY_GAME = re.compile(rf"{_GAME}(?:(?: ?[,;/|] ?| ){_GAME})+")
 _STOPPED = re.compile(r"(.+) (ret|retd|retired|def|abandoned|w/o)")
 _DRAWN = re.compile(r"(½|1/2|0?[.,]5) ?[-:] ?\1")
 #: A score can be negative in a game with bidding. Challonge also gives a disqualified side -1.
 _BELOW_NIL = re.compile(r"(-?\d{1,4}) ?(?:-|:|to) ?(-?\d{1,4})")
+_IN_BRACKETS = re.compile(r"\(-?(\d+)\)")
 _HARMLESS = re.compile(r"\*+|a\.?e\.?t\.?|e\.?t\.?|ot|so|ft|final|games?|sets?|legs?|frames?|pts|points")
 
 
@@ -55,7 +57,7 @@ def read_score(text: str) -> CellScore:
         beside = [word for word in (parts[1], parts[3]) if word and not _HARMLESS.fullmatch(word)]
         if max(figures) < 1900 and all(map(_is_mark, beside)) and not re.fullmatch(r"\d+:\d\d(:00.*|[ap])", words):
             return CellScore(figures, word=marks.normalize(beside[-1]) if beside else "")
-    elif parts := _BELOW_NIL.fullmatch(words):
+    elif parts := _BELOW_NIL.fullmatch(_IN_BRACKETS.sub(r"-\1", words)):
         return CellScore((int(parts[1]), int(parts[2])))
     elif _is_mark(words):
         return CellScore(word=marks.normalize(words))
