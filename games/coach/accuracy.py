@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet, Window
 from django.db.models.functions import RowNumber
+from django.urls import reverse
 
 import engine
 from engine.bots import coach
@@ -60,6 +61,16 @@ def report_accuracy(player: Player, pool: str) -> AccuracyReport | None:
     games = [Tally(row.decisions, row.cost, row.squares) for row in rows]
     by_kind = [{kind: Tally(*total) for kind, total in row.by_kind.items()} for row in rows]
     return AccuracyReport(accuracy.measure(games), accuracy.find_trend(games), accuracy.break_down(by_kind))
+
+
+def link_to_accuracies(game: Game) -> dict[int, str]:
+    """Return the address of each player's accuracy that this game counts in, by seat."""
+    rows = SeatAccuracy.objects.filter(outing__game=game, outing__game__result__status=Result.Status.STANDS)
+    return {
+        seat: reverse("players:detail", args=[player_id], query={"pool": pool}, fragment="accuracy")
+        for seat, player_id, pool in rows.values_list("outing__number", "outing__player", "pool")
+        if player_id
+    }
 
 
 def export_accuracy(player: Player) -> list[dict[str, object]]:

@@ -1,7 +1,7 @@
 """Arranges a review's findings for its page. Positions on the graph are percentages, so that it fits any width."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -58,6 +58,8 @@ class SeatSummary(NamedTuple):
     given_up: float
     lessons: list[Lesson]
     mistake_count: int
+    #: The address of the player's accuracy, or "" if this game does not count in it.
+    accuracy_link: str
 
 
 class ReviewReport(NamedTuple):
@@ -73,7 +75,9 @@ class ReviewReport(NamedTuple):
     after_hands: list[tuple[int, tuple[float, ...]]]
 
 
-def build_report(game: Game, findings: coach.Review, names: Sequence[str], own_seat: int | None) -> ReviewReport:
+def build_report(
+    game: Game, findings: coach.Review, names: Sequence[str], own_seat: int | None, accuracy_links: Mapping[int, str]
+) -> ReviewReport:
     rules, steps = engine.replay(game.start).rules, replays.replay_moves(game, list(game.moves.all()))
     hands = {number: list(hand_steps) for number, hand_steps in groupby(steps, lambda step: step.hand)}
     hand_width = 100 / max(len(hands), 1)
@@ -98,7 +102,8 @@ def build_report(game: Game, findings: coach.Review, names: Sequence[str], own_s
     for seat in sorted(range(rules.players), key=lambda seat: seat != own_seat):
         errors = [mistake for mistake in findings.mistakes if mistake.seat == seat]
         lessons = list(map(build_lesson, errors[:_MAX_MISTAKES_SHOWN]))
-        seats.append(SeatSummary(names[seat], findings.decisions[seat], findings.given_up[seat], lessons, len(errors)))
+        totals = findings.decisions[seat], findings.given_up[seat]
+        seats.append(SeatSummary(names[seat], *totals, lessons, len(errors), accuracy_links.get(seat, "")))
 
     marked, label_every = seats[0].lessons, math.ceil(len(hands) / _MAX_HAND_LABELS) or 1
     # Find the chances after each hand: the moment with `at == 2` is the end of hand 2, and so on. The list is reversed

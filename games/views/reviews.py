@@ -2,11 +2,11 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 from core.rate_limits import network_key
-from games.coach import review_report, reviews
+from games.coach import accuracy, review_report, reviews
 from games.models import Review
 from games.play import participants
 from games.views.replays import game_context, get_finished_game
-from tournaments.clubs.permissions import find
+from tournaments.clubs.permissions import Power, find, get_access
 
 
 def show_review(request: HttpRequest, code: str, number: int) -> HttpResponse:
@@ -22,7 +22,10 @@ def show_review(request: HttpRequest, code: str, number: int) -> HttpResponse:
     context["review"] = review
     if review and review.state == Review.State.DONE:
         own_seat = game.table.seats.filter(person.seats).values_list("number", flat=True).first()
-        context["report"] = review_report.build_report(game, reviews.load_findings(review), context["names"], own_seat)
+        # A private link opens its player's reviews, but not the pages of a private club.
+        sees_club = game.table.club and get_access(person.user, game.table.club).has(Power.SEE)
+        findings, links = reviews.load_findings(review), accuracy.link_to_accuracies(game) if sees_club else {}
+        context["report"] = review_report.build_report(game, findings, context["names"], own_seat, links)
         return render(request, "games/review.html", context)
     if review and review.state == Review.State.WAITING:
         context["ahead"] = reviews.count_ahead(review)

@@ -77,6 +77,17 @@ def test_accuracy_shows_beside_the_rating_once_a_game_is_reviewed(cast, rivals, 
     assert api("GET", route).status_code == 404
 
 
+def test_a_review_links_to_the_accuracies_that_its_game_counts_in(cast, rivals):
+    page, visitor = f"{Game.objects.get().get_absolute_url()}review/", cast.browser(cast.member)
+    visitor.post(page)
+    cast.tasks.run()
+    for player in rivals:
+        link = f'<a href="{player.get_absolute_url()}?pool=singles#accuracy">{player}’s accuracy</a>'
+        assert link in visitor.get(page).text
+    Result.objects.update(status=Result.Status.CLEARED)
+    assert "#accuracy" not in visitor.get(page).text
+
+
 def test_only_the_latest_games_count_and_ten_of_them_give_a_trend(cast, rivals, monkeypatch):
     add_rated_games(rivals, 10)
     cast.tasks.run()
