@@ -195,8 +195,16 @@ def check_figures(
         return
     if hang_jacks and max(hang_jacks) > target * sum(games):
         raise Invalid(f"{max(hang_jacks)} hang jacks is too many for the number of games played.", "hang_jacks")
-    # Only a lost bid can take points away.
-    if points and competition.rules["trumps_by"] != "auction":
-        for side, won, scored in zip(sides, games, points, strict=True):
-            if scored < target * won:
-                raise Invalid(f"{side} must have scored at least {target * won} points.", "points")
+    if not points:
+        return
+    has_bids, played = competition.rules["trumps_by"] == "auction", sum(games)
+    # A timed match may stop in the middle of a game, whose points then belong to no game won or lost.
+    all_finished = competition.match_rule.kind != "timed"
+    for side, won, scored in zip(sides, games, points, strict=True):
+        if scored < 0 and not has_bids:
+            raise Invalid(f"{side} cannot be below nil, as {competition.preset_title} has no bids.", "points")
+        # With bids, a game that a side did not win can take points away.
+        if scored < target * won and (not has_bids or (all_finished and won == played)):
+            raise Invalid(f"{side} must have scored at least {target * won} points.", "points")
+        if all_finished and not won and scored > (most := (target - 1) * played):
+            raise Invalid(f"{side} won no game, so cannot have scored more than {most} points.", "points")

@@ -223,6 +223,22 @@ def test_totals_that_cannot_be_right(cast, score, reason):
         cast.enter(matches_of(cast.started(cast.players("AB"), **plan))[0], [4, 0], **score)
 
 
+@pytest.mark.parametrize(
+    ("preset", "possible", "impossible"),
+    [
+        ("pitch", [11, -14], {(-14, 11): "at least 11", (10, -4): "at least 11", (12, 11): "more than 10"}),
+        ("all-fours", [11, 10], {(11, 12): "more than 10", (11, -1): "cannot be below nil"}),
+    ],
+)
+def test_points_that_contradict_the_winner_are_refused(cast, preset, possible, impossible):
+    (match,) = matches_of(cast.started(cast.players("AB"), preset=preset))
+    for points, reason in impossible.items():
+        with pytest.raises(Invalid, match=reason):
+            cast.enter(match, [1, 0], points=list(points))
+    cast.enter(match, [1, 0], points=possible)
+    assert [side.points for side in matches_of(match.stage.competition)[0].sides.all()] == possible
+
+
 def test_a_preview_shows_what_would_change_and_changes_nothing(cast):
     cup = cast.started(cast.players("ABCD"))
     cast.favourites_win(cup)
