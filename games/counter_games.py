@@ -31,7 +31,8 @@ def _explain_scoring(rules: engine.Rules) -> str:
     if not rules.has_game:
         return pegging
     pips = "Ten 10, Ace 4, King 3, Queen 2, Jack 1"
-    return f"{pegging} {game_title(rules)}: {rules.game_points} more at the end, for most pips in any suit ({pips})."
+    game = f"{game_title(rules)}: {rules.game_points} more at the end, for most pips in any suit ({pips})."
+    return f"{pegging} {game}" + " A tied muck is added to the next." * rules.carry_game
 
 
 def frame_fields(view: engine.View) -> dict[str, Any]:

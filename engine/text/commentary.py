@@ -107,18 +107,23 @@ def count_lines(view: View, names: Sequence[str]) -> list[CountLine]:
     lines += [_award_line(award, view, names) for award in view.awards if award.kind != "peg"]
     if view.taken is None:
         return lines
-    set_back = {award.side for award in view.awards if award.kind == "set"}
+    bidders = view.rules.side_of(view.bid.seat) if view.bid else None
     for award in view.taken:
         if award not in view.awards:
-            why = "lost with the bid" if award.side in set_back else "too late to count"
             line = _award_line(award, view, names)
-            lines.append(line._replace(detail=f"{line.detail} ({why})", points=0))
+            lines.append(line._replace(detail=f"{line.detail} ({_why_uncounted(award, view, bidders)})", points=0))
     lines += _untaken_lines(view, view.taken)
     if view.rules.scoring != "counters":
         return sorted(lines, key=lambda line: _LINE_ORDER.get(line.title, 0))
     places: dict[Card | None, int] = {card: place for place, card in enumerate(view.rules.counters(view.trumps))}
-    lines.sort(key=lambda line: places.get(line.card, len(places)))
+    lines.sort(key=lambda line: (line.card is None, line.side != bidders, places.get(line.card, 0)))
     return [*lines, *_made_bid_lines(view, view.taken, names)]
+
+
+def _why_uncounted(award: Award, view: View, bidders: int | None) -> str:
+    if any(each.kind == "set" and each.side == award.side for each in view.awards):
+        return "lost with the bid"
+    return "too late: the bid counts first" if award.side != bidders == view.winner else "too late to count"
 
 
 def _made_bid_lines(view: View, taken: tuple[Award, ...], names: Sequence[str]) -> Iterator[CountLine]:

@@ -35,14 +35,13 @@ def turn_advice(view: View) -> str | None:
 
 
 def _bidding_advice(rules: Rules) -> str:
-    then = "The top bidder names trumps." if rules.name_trumps else "The top bidder leads, and that suit is trumps."
+    then = "The top bid names trumps." if rules.name_trumps else "The top bidder leads, and that suit is trumps."
     if rules.scoring == "all-fours":
         points = "High, Low, Jack, Game and Don" if rules.don else "High, Low, Jack and Game"
         return f"Bid the points that you will win from {points}. {then}"
     total = sum(rules.counters("S").values())
-    return (
-        f"Bid what your side will win of the {total} points in trumps: {list_counters(rules, in_trumps=True)}. {then}"
-    )
+    off = " “Off” is the other suit of that colour." if rules.off_rank else ""
+    return f"Bid your side’s share of {total} points in trumps: {list_counters(rules, in_trumps=True)}.{off} {then}"
 
 
 def _naming_advice(rules: Rules) -> str:

@@ -35,8 +35,16 @@ def counter_title(ranking: Ranking, card: Card) -> str:
 
 
 def list_values(values: Iterable[tuple[str, int]]) -> str:
-    """List names and their values with the most valuable first, as in "Ten 10, Ace 4"."""
-    return ", ".join(f"{name} {value}" for name, value in sorted(values, key=lambda pair: -pair[1]) if value)
+    """List names by their values, highest first, as in "Ten 10, Ace 4" or "3 for Three; 1 each for Ace and Two"."""
+    names: dict[int, list[str]] = {}
+    for name, value in sorted(values, key=lambda pair: -pair[1]):
+        if value:
+            names.setdefault(value, []).append(name)
+    if all(len(group) == 1 for group in names.values()):
+        return ", ".join(f"{name} {value}" for value, (name,) in names.items())
+    return "; ".join(
+        f"{value}{' each' * (len(group) > 1)} for {join_with_and(group)}" for value, group in names.items()
+    )
 
 
 def list_counters(rules: Rules, *, in_trumps: bool) -> str:

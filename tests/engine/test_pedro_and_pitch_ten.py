@@ -190,12 +190,12 @@ def test_the_count_of_a_lost_bid_in_pedro():
     game = pedro(HEARTS, "discard 6H", PEDRO_TRICKS)
     assert (game.scores, game.dealer) == ((13, -8), 1)
     assert count(game) == [
+        ("Two", "Bo, held the 2♥ (lost with the bid)", 0),
         ("Ace", "Ann, won the A♥", 1),
         ("Jack", "Ann, won the J♥", 1),
         ("Ten", "Cy, won the 10♥", 1),
         ("Five", "Cy, won the 5♥", 5),
         ("Off Five", "Cy, won the 5♦", 5),
-        ("Two", "Bo, held the 2♥ (lost with the bid)", 0),
         ("Set back", "Bo & Di, bid 8 and made only 1", -8),
     ]
 
@@ -212,9 +212,9 @@ def test_the_count_of_a_made_bid_in_ten_point_pitch():
         ("Jack", "Bo, won the J♠", 1),
         ("Off Jack", "Bo, won the J♣", 1),
         ("High Joker", "Bo, won the high Joker", 1),
-        ("Low Joker", "Nobody, the low Joker was discarded", 0),
         ("Ten", "Bo, won the 10♠", 1),
         ("Three", "Di, won the 3♠", 3),
+        ("Low Joker", "Nobody, the low Joker was discarded", 0),
         ("Two", "Ann, held the 2♠", 1),
         ("Bid made", "Bo & Di, bid 8 and made 8", 0),
     ]
@@ -225,12 +225,15 @@ def test_counters_are_added_from_the_highest_down_and_the_bidders_first():
     assert pedro(HEARTS, "discard 6H", PEDRO_TRICKS, scores=(48, 51)).scores == (48 + 1 + 1 + 1 + 5, 43)
     game = pitch(SPADES, TO_SIX, PITCH_TRICKS, scores=(51, 45))
     assert (game.scores, game.winner) == ((51, 53), 1)
+    assert count(game)[-2] == ("Two", "Ann, held the 2♠ (too late: the bid counts first)", 0)
+    assert count(pitch(SPADES, TO_SIX, PITCH_TRICKS, scores=(0, 51)))[1][1] == "Bo, won the J♠ (too late to count)"
 
 
 def test_a_newcomer_is_told_what_scores_and_what_each_suit_would_give():
     assert turn_advice(pedro("pass").view(2)) == (
-        "Bid what your side will win of the 14 points in trumps: Five 5, off Five 5, Ace 1, Jack 1, Ten 1, Two 1. "
-        "The top bidder names trumps."
+        "Bid your side’s share of 14 points in trumps: 5 each for Five and off Five; "
+        "1 each for Ace, Jack, Ten and Two. "
+        "“Off” is the other suit of that colour. The top bid names trumps."
     )
     view = pitch("bid 4, pass, pass, pass").view(1)
     assert "the other Jack of that colour and both Jokers" in turn_advice(view)

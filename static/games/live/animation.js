@@ -46,7 +46,8 @@ export async function animateEvents(frame, before, draw) {
       const shown = flash(html("p", { class: "points" }, points, ` ${event.text}`), readingTime);
       // Wait for the points to be read, because the count is about to cover them.
       if (frame.count) await shown;
-    } else if (isAnnounced(event)) {
+    } else if (isAnnounced(event) && !frame.count) {
+      // After the last trick this would lie across the count, which says the same.
       flash(html("p", { class: "points" }, event.text), 2200);
     }
   }

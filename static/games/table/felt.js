@@ -41,7 +41,7 @@ export const figure = (score) => String(score).replace("-", "−");
 /** Say what a side has taken in this hand, in a game whose counters are not added until the count. */
 function describeTaken({ taken, bid, seats, count }, side) {
   if (!taken || count) return null;
-  return seats[bid.seat].side === side ? `won ${taken[side]} of ${bid.points}` : `won ${taken[side]}`;
+  return seats[bid.seat].side === side ? `took ${taken[side]} of ${bid.points}` : `took ${taken[side]}`;
 }
 
 export function drawScores(frame) {
