@@ -155,3 +155,14 @@ def test_a_guess_gives_the_bidder_the_top_trumps_more_often():
     deals = [model.guess_deal(game.view(2), rng)[0] for _ in range(100)]
     bidder, other = (sum(max(model.strengths(hands[seat])) for hands in deals) for seat in (1, 3))
     assert bidder > 1.1 * other
+
+
+@pytest.mark.parametrize("name", ["irish-don", "phat"])
+def test_with_every_card_dealt_the_first_attempt_at_a_guess_never_fails(name, monkeypatch):
+    monkeypatch.setattr("engine.bots.counters.sampling._DEALS_TRIED", 1)
+    for game, rng in random_positions(name, 4, 25):
+        if len(game.hand.tricks) > 5 and not game.hand.trick:
+            view = game.view(game.to_act)
+            sampler = DealSampler(view, cached_layout(game.rules, view.trumps), rng)
+            for _ in range(5):
+                assert tuple(hand.bit_count() for hand in sampler.deal()) == view.hand_sizes

@@ -11,6 +11,7 @@ from engine.bots.counters.tactics import cards_gone, shown_voids
 from engine.bots.search.bitsets import Cards, split_bits
 from engine.seat_view import View
 
+#: After a draw, a split of the trumps may leave no way to deal the rest.
 #: If this many attempts all fail to fill every seat's hand, `deal` raises an error.
 _DEALS_TRIED = 2000
 
@@ -27,7 +28,7 @@ class DealSampler:
         self._own = [layout.to_bits(view.cards) * (seat == view.seat) for seat in range(view.rules.players)]
         seen = cards_gone(view, layout) | layout.to_bits({*view.cards, *view.discards, *view.put_aside})
         self._unseen, self._voids = layout.all & ~seen, shown_voids(view, layout)
-        self._shared = self._weigh(self._unseen & layout.trumps if view.draw else self._unseen)
+        self._weights = self._weigh(self._unseen & layout.trumps if view.draw else self._unseen)
         splits = dict(self._trump_splits()) if view.draw else {tuple(view.hand_sizes[seat] for seat in self._seats): 1}
         self._splits, self._split_odds = list(splits), list(accumulate(splits.values()))
         self._plain = split_bits(self._unseen & layout.plain)
@@ -40,26 +41,29 @@ class DealSampler:
                 return hands
         raise RuntimeError("No deal of the hidden cards agrees with the play so far.")
 
-    def _weigh(self, cards: Cards) -> list[tuple[Cards, list[float]]]:
+    def _weigh(self, cards: Cards) -> dict[Cards, list[float]]:
         """Give each card a weight for each other seat, and one for the stock. Cards with strong clues come first."""
         view, weighed = self._view, []
         clues = [[(self._voids[seat], 0), *self._clues(seat)] for seat in self._seats]
         for card in split_bits(cards):
             weights = [prod(factor for among, factor in of_seat if card & among) for of_seat in clues]
             weighed.append((card, [*map(float, weights), float(not view.draw)]))
-        return sorted(weighed, key=lambda pair: (-pair[1].count(0), min(pair[1][:-1]) / (max(pair[1][:-1]) or 1)))
+        weighed.sort(key=lambda pair: (-pair[1].count(0), min(pair[1][:-1]) / (max(pair[1][:-1]) or 1)))
+        return dict(weighed)
 
     def _clues(self, seat: int) -> Iterator[tuple[Cards, float]]:
         return read_clues(self._view, self._layout, seat) if self._view.trumps else iter(())
 
     def _share_out(self, sizes: Sequence[int]) -> list[Cards] | None:
-        room, shares = [*sizes, len(self._shared) - sum(sizes)], [0] * (len(sizes) + 1)
+        room, shares = [*sizes, len(self._weights) - sum(sizes)], [0] * (len(sizes) + 1)
         places, draw = range(len(room)), self._rng.random
-        for card, weights in self._shared:
+        for card, weights in self._weights.items():
             total = 0.0
             for place in places:
                 total += weights[place] * room[place]
             if not total:
+                if self._squeeze_in(card, room, shares, set()):
+                    continue
                 return None
             place, left = 0, total * draw()
             while (left := left - weights[place] * room[place]) >= 0:
@@ -70,6 +74,21 @@ class DealSampler:
         for seat, share in zip(self._seats, shares, strict=False):
             hands[seat] = share
         return hands
+
+    def _squeeze_in(self, card: Cards, room: list[int], shares: list[Cards], tried: set[int]) -> bool:
+        """Find a place for a card, if need be by passing on another card, and return whether there was any way to."""
+        for place, weight in enumerate(self._weights[card]):
+            if weight and place not in tried:
+                tried.add(place)
+                if room[place]:
+                    room[place] -= 1
+                    shares[place] |= card
+                    return True
+                for other in self._rng.sample(split_bits(shares[place]), shares[place].bit_count()):
+                    if self._squeeze_in(other, room, shares, tried):
+                        shares[place] ^= other | card
+                        return True
+        return False
 
     def _fill_with_plain(self, hands: list[Cards]) -> bool:
         """Bring each hand up to its size with unseen plain cards, and return whether there were enough."""
