@@ -32,6 +32,11 @@ def chances(
     return tuple(weight / sum(weights) for weight in weights)
 
 
+def worth_of_a_point(chance: float, needed: int) -> float:
+    """Estimate the chance of winning that a point of All Fours adds, when the two sides together need `needed` more."""
+    return 0.7 * sqrt(max(chance * (1 - chance), 0.05) / needed)
+
+
 def _chances_over_hands(rules: Rules, scores: tuple[int, ...], dealer: int, hands_left: int) -> tuple[float, ...]:
     most = max(scores)
     if hands_left <= 0:

@@ -1,11 +1,12 @@
 """Compares a seat's choices over many guessed deals, and drops each choice once it is clearly behind the best."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 from engine.actions import Action
+from engine.bots.chances import chances, worth_of_a_point
 from engine.bots.counters.lookahead import CounterLookahead
 from engine.bots.search.lookahead import Lookahead
 from engine.bots.search.outcomes import HandOutcome
@@ -31,7 +32,20 @@ def create_lookahead(view: View, rng: random.Random) -> Lookahead | CounterLooka
 
 
 class ChoiceRace:
-    def __init__(self, view: View, actions: Sequence[Action], rng: random.Random, *, for_points: bool = False) -> None:
+    """A race starts with the first of `actions` as its favourite.
+
+    `head_starts` holds what some other judge thinks of each action, in points. It is added to each of its results.
+    """
+
+    def __init__(
+        self,
+        view: View,
+        actions: Sequence[Action],
+        rng: random.Random,
+        *,
+        for_points: bool = False,
+        head_starts: Mapping[Action, float] | None = None,
+    ) -> None:
         assert view.to_act is not None
         self._bonus = _SCORED_POINT_BONUS if for_points else _POINT_BONUS
         self._lookahead, self._side = create_lookahead(view, rng), view.rules.side_of(view.to_act)
@@ -39,6 +53,8 @@ class ChoiceRace:
         self.outcomes: dict[Action, list[HandOutcome]] = {action: [] for action in actions}
         self._payoffs: dict[Action, list[float]] = {action: [] for action in actions}
         self.deals = 0
+        a_point = self._bonus + _worth_of_a_point(view)
+        self._head_starts = {action: a_point * head_starts[action] if head_starts else 0 for action in actions}
 
     def run(self, effort: float, pause: Callable[[], object] = lambda: None, dropping: bool = True) -> None:
         """Deal until one choice is left or about `effort` cards have been played, calling `pause` before each deal."""
@@ -48,7 +64,7 @@ class ChoiceRace:
             for action, outcome in zip(self.contenders, self._lookahead.try_actions(self.contenders), strict=True):
                 self.outcomes[action].append(outcome)
                 lead = 2 * outcome.scores[side] - sum(outcome.scores)
-                self._payoffs[action].append(outcome.chances[side] + self._bonus * lead)
+                self._payoffs[action].append(outcome.chances[side] + self._bonus * lead + self._head_starts[action])
             self.deals += 1
             effort -= deal_cost + choice_cost * len(self.contenders)
             if dropping and self.deals % _DEALS_PER_CHECK == 0:
@@ -83,3 +99,9 @@ class ChoiceRace:
             mean, error = self.gap(leader, action)
             if mean > _DROP_MARGIN * (error + rare_swing / 2) or (error < 1e-9 and self.deals >= 4 * _DEALS_PER_CHECK):
                 self.contenders.remove(action)
+
+
+def _worth_of_a_point(view: View) -> float:
+    rules = view.rules
+    chance = chances(rules, view.scores, view.dealer, hands_played=view.hands_played)[0]
+    return worth_of_a_point(chance, sum(rules.winning_score - score for score in view.scores))

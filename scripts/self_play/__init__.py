@@ -1,0 +1,1 @@
+"""Trains the networks of `engine.bots.learnt`. See `__main__.py`."""
