@@ -63,12 +63,16 @@ def explain_gain(comparison: Comparison) -> str:
     view, side, other = comparison.view, comparison.side, _noun(comparison.other)
     differences = [(ours - theirs, words, ours, theirs) for words, ours, theirs in _result_rates(comparison)]
     size, words, ours, theirs = max(differences)
-    # A call changes the trumps or the stakes, so no single award explains it.
-    if size >= _NOTABLE and view.phase in ("play", "discard"):
-        return f"{words} {ours:.0%} of the time, against {theirs:.0%} after {other}."
-    ours, theirs = comparison.averages(lambda outcome: _margin(outcome.scores, side))
-    if round(ours - theirs, 1) > 0:
-        return f"On average it gains {ours - theirs:.1f} points over {other}."
+    margin, other_margin = comparison.averages(lambda outcome: _margin(outcome.scores, side))
+    gain = margin - other_margin
+    # A call changes the trumps or the stakes, so no single award explains it. Where tricks peg, Game is the reason
+    # only if it makes half of the gain. Winning Game in place of the other side moves the margin by twice its value.
+    is_minor = view.rules.scoring == "pegging" and size * 2 * view.rules.game_points < gain / 2
+    if size >= _NOTABLE and view.phase in ("play", "discard") and not is_minor:
+        playing = "playing " * (view.phase == "play")
+        return f"{words} {ours:.0%} of the time, against {theirs:.0%} after {playing}{other}."
+    if round(gain, 1) > 0:
+        return f"On average it gains {gain:.1f} points over {other}."
     ours, theirs = comparison.chances(side)
     return f"At this score it wins the game {ours:.0%} of the time, against {theirs:.0%} after {other}."
 
