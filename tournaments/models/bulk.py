@@ -60,6 +60,16 @@ def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequen
         )
 
 
+def prefer_fast_compression() -> None:
+    """Have PostgreSQL compress large values with LZ4 in this transaction, if it can. Its default is far slower."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT set_config(name, 'lz4', true) FROM pg_settings"
+                " WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)"
+            )
+
+
 def refresh_statistics(rows_added: int, *models: type[Model]) -> None:
     """Analyse tables after a large insert, because stale statistics make PostgreSQL scan them for every query."""
     if connection.vendor == "postgresql" and rows_added > _MIN_ROWS_TO_ANALYSE:

@@ -1,6 +1,6 @@
 """Runs Elo over a sequence of results, and saves the rating changes and final ratings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -47,8 +47,8 @@ class _Score(NamedTuple):
     #: The games that each side won, and their sum.
     games: Sequence[float]
     played: int
-    #: Each side's part of the result's players.
-    sides: list[slice]
+    #: Splits a list of the result's players into its sides.
+    split: Callable[[list[Any]], Any]
     #: Each player's outcome, as an index into `OUTCOMES`.
     outcomes: list[int]
 
@@ -62,10 +62,10 @@ def _read_score(positions: Sequence[int], games: Sequence[int], points: Sequence
     if not any(shares):
         shares = drawn_game_shares([points[first] for first in firsts]) or shares
     pool, played = pool_for(side.stop - side.start for side in sides), round(sum(shares))
-    if pool is None or not played:
+    if pool is None or not played or len(sides) < 2:
         return None
     outcomes = [outcome_for(won, shares) for side, won in zip(sides, shares, strict=True) for _ in positions[side]]
-    return _Score(pool, shares, played, sides, list(map(OUTCOMES.index, outcomes)))
+    return _Score(pool, shares, played, itemgetter(*sides), list(map(OUTCOMES.index, outcomes)))
 
 
 @lru_cache(maxsize=1)  # Results that have only a date come in runs with the same time.
@@ -89,12 +89,23 @@ class _Standing(elo.PlayerRating):
     changes: bytearray = field(default_factory=bytearray)
 
 
+class _Standings(dict[int, _Standing]):
+    """One pool's standings by player id. A player who is not yet in it is added at their starting rating."""
+
+    def __init__(self, starts: Mapping[int, float]) -> None:
+        self._starts = starts
+
+    def __missing__(self, player_id: int) -> _Standing:
+        # A player missing from `starts` joined during the rebuild, so their results will be replayed again.
+        return self.setdefault(player_id, _Standing(self._starts.get(player_id, START_RATING)))
+
+
 class LedgerWriter:
     """Updates players' ratings through a sequence of results, which must be given in order of play."""
 
     def __init__(self, ledger: Ledger, fixed_k: float | None, starts: Mapping[int, float]) -> None:
-        self._ledger, self._fixed_k, self._starts = ledger, fixed_k, starts
-        self._standings: dict[str, dict[int, _Standing]] = {pool: {} for pool in Pool.values}
+        self._ledger, self._fixed_k = ledger, fixed_k
+        self._standings = {pool: _Standings(starts) for pool in Pool.values}
 
     def resume(self, earlier: Mapping[RatingKey, PackedChanges]) -> None:
         """Carry on from these changes, which must each begin at the start of a chunk. They are saved again."""
@@ -107,9 +118,8 @@ class LedgerWriter:
             positions, games, points, player_ids, _, _ = zip(*rows, strict=True)
             if None in player_ids or (score := _read_score(positions, games, points)) is None:
                 continue
-            standings, time = self._standings[score.pool], _read_time(time_text)
-            players = [standings.get(pk) or self._start(score.pool, pk) for pk in player_ids]
-            steps = elo.rate([players[side] for side in score.sides], score.games, self._fixed_k)
+            players, time = list(map(self._standings[score.pool].__getitem__, player_ids)), _read_time(time_text)
+            steps = elo.rate(score.split(players), score.games, self._fixed_k)
             for player, outcome, step in zip(players, score.outcomes, steps, strict=True):
                 player.changes += PACKED_CHANGE.pack(time, result_id, score.played, outcome, *step)
 
@@ -132,11 +142,6 @@ class LedgerWriter:
                     span = (adapt_datetime(first.played_at), adapt_datetime(last.played_at), last.result_id)
                     rows.append((self._ledger.pk, player_id, pool, *span, chunk.packed))
         return rows
-
-    def _start(self, pool: str, player_id: int) -> _Standing:
-        # A player missing from `starts` joined during the rebuild, so their results will be replayed again.
-        standing = self._standings[pool][player_id] = _Standing(self._starts.get(player_id, START_RATING))
-        return standing
 
 
 def write_ratings(rows: Iterable[Sequence[Any]]) -> None:

@@ -14,14 +14,14 @@ from core.errors import Conflict
 from tournaments.clubs.job_leases import Lease, LeaseLost, filter_unleased
 from tournaments.clubs.locking import lock_club, lock_club_row
 from tournaments.models import Club, Ledger, Rating, RatingChunk, Result
-from tournaments.models.bulk import in_batches, refresh_statistics
+from tournaments.models.bulk import in_batches, prefer_fast_compression, refresh_statistics
 from tournaments.ratings import ledger
 from tournaments.ratings.ledger_writer import LedgerWriter, load_appearances, write_chunks, write_ratings
 from tournaments.ratings.result_records import at_or_after, play_positions
 
 State = Ledger.State
 #: How many results are read at a time, and how many rows are written or deleted in one transaction.
-BATCH_SIZE, _ROWS_AT_A_TIME = 25_000, 2000
+BATCH_SIZE, _ROWS_AT_A_TIME = 10_000, 2000
 
 
 def stale_ledgers() -> QuerySet[Ledger]:
@@ -103,6 +103,7 @@ def _write_draft(club: Club, draft: Ledger, lease: Lease, report: Callable[[floa
     for write, rows in ((write_chunks, chunks), (write_ratings, writer.list_ratings())):
         for some_rows in in_batches(rows, _ROWS_AT_A_TIME):
             with lease.batch():
+                prefer_fast_compression()
                 write(some_rows)
     refresh_statistics(len(chunks), RatingChunk)
 
