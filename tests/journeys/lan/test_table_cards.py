@@ -67,6 +67,7 @@ def test_two_tables_phones_add_up_to_a_match_on_the_big_screen(hall, person):
     expect(live.locator(".side b")).to_have_text(["1", "1"])
     expect(live).to_contain_text("Table 1: 1–0 Table 2: 0–1")
     one.shows(1, 1)
+    two.shows(1, 1)
     assert accessibility_faults(one.page) == []
 
     # Table 2 loses its connection, and its next game finishes before table 1 reaches the race.
