@@ -72,7 +72,7 @@ class Deal(models.Model):
     deal_set = models.ForeignKey(DealSet, models.CASCADE, related_name="deals", db_index=False)
     number = models.PositiveSmallIntegerField()
     dealer = models.PositiveSmallIntegerField()
-    deck = models.CharField(max_length=160)
+    deck = models.TextField()
     #: The calls and cards of the coach in each side's seats against the bots, by side. It is null until worked out.
     coach_actions = models.JSONField(null=True, blank=True)
 

@@ -67,7 +67,7 @@ class Move(models.Model):
     number = models.PositiveIntegerField()
     #: A deal has no seat, and its text is the deck.
     seat = models.PositiveSmallIntegerField(null=True, blank=True)
-    text = models.CharField(max_length=160)
+    text = models.TextField()
     made_by = models.CharField(max_length=8, choices=Controller)
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     guest = models.CharField(max_length=GUEST_KEY_LENGTH, blank=True)

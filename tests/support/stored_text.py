@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from contextlib import suppress
 
 from django.db import connection
 
@@ -46,4 +47,8 @@ def _as_words(names):
 
 
 def _readable(value):
-    return zlib.decompress(value).decode(errors="replace") if isinstance(value, bytes | memoryview) else str(value)
+    if not isinstance(value, bytes | memoryview):
+        return str(value)
+    with suppress(zlib.error):
+        value = zlib.decompress(value)
+    return bytes(value).decode(errors="replace")

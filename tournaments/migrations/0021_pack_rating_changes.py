@@ -42,8 +42,15 @@ def pack_changes(apps: Any, schema_editor: Any) -> None:
                     chunks.create(ledger=ledger, player=player, pool=pool, changes=packed, **span)
 
 
+def forget_old_model(apps: Any, schema_editor: Any) -> None:
+    apps.get_model("contenttypes", "ContentType").objects.filter(app_label="tournaments", model="ratingchange").delete()
+
+
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0020_count_a_team_halls_real_tables")]
+    dependencies = [
+        ("contenttypes", "0002_remove_content_type_name"),
+        ("tournaments", "0020_count_a_team_halls_real_tables"),
+    ]
     operations = [
         migrations.CreateModel(
             name="RatingChunk",
@@ -76,4 +83,5 @@ class Migration(migrations.Migration):
         ),
         migrations.RunPython(pack_changes),
         migrations.DeleteModel(name="RatingChange"),
+        migrations.RunPython(forget_old_model),
     ]
