@@ -14,8 +14,6 @@ from urllib.parse import urlsplit
 import psycopg
 from django.db import connection, transaction
 
-from tests.support.services import find_program
-
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = ROOT / "manage.py"
 CACHE = ROOT / ".test_cache"
@@ -67,18 +65,11 @@ def migrated_sqlite():
 def migrated_postgres(url):
     """Return the name of a migrated database on a PostgreSQL server, for the caller to use as a template."""
     name, draft_url = _template_name(), with_database(url, "migrating")
-    dump = CACHE / f"{name}.dump"
     with _lock_cache() as scratch:
         if (name,) not in run_sql(url, "SELECT datname FROM pg_database"):
             run_sql(url, "DROP DATABASE IF EXISTS migrating")
             run_sql(url, "CREATE DATABASE migrating")
-            if dump.exists():
-                subprocess.run([find_program("pg_restore"), "--no-owner", "--dbname", draft_url, dump], check=True)
-            else:
-                _migrate(scratch, DATABASE_URL=draft_url)
-                options = ["--format=custom", "--file", scratch / "dump"]
-                subprocess.run([find_program("pg_dump"), *options, draft_url], check=True)
-                (scratch / "dump").replace(dump)
+            _migrate(scratch, DATABASE_URL=draft_url)
             run_sql(url, f"ALTER DATABASE migrating RENAME TO {name}")
     return name
 
