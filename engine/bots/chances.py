@@ -66,4 +66,4 @@ def _variance_and_dealer_edge(rules: Rules) -> tuple[float, float]:
     if rules.trumps_by == "first-lead":
         return 0.8 * variance, -1.3
     kicks = sum(points for _, points in rules.kick_points) / len(RANKS)
-    return variance, 1.3 * kicks + 1.2 * rules.take_turn_up / rules.players - 0.12
+    return variance, 1.3 * kicks + 0.15 * rules.take_turn_up - 0.12
