@@ -73,13 +73,19 @@ class Migration(migrations.Migration):
                 (
                     "player",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="rating_chunks",
                         to="tournaments.player",
                     ),
                 ),
             ],
-            options={"indexes": [models.Index(fields=["ledger", "ends_at", "last_result"], name="chunks_in_order")]},
+            options={
+                "indexes": [
+                    models.Index(fields=["ledger", "ends_at", "last_result"], name="chunks_in_order"),
+                    models.Index(fields=["player", "ledger"], name="chunks_of_a_player"),
+                ]
+            },
         ),
         migrations.RunPython(pack_changes),
         migrations.DeleteModel(name="RatingChange"),

@@ -88,7 +88,7 @@ class RatingChunk(models.Model):
     """
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="+", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="rating_chunks")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="rating_chunks", db_index=False)
     pool = models.CharField(max_length=8, choices=Pool)
     #: When the first and the last of its results were played, and the id of the last.
     starts_at = models.DateTimeField()
@@ -100,7 +100,11 @@ class RatingChunk(models.Model):
     in_any_ledger: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
-        indexes = [models.Index(fields=["ledger", "ends_at", "last_result"], name="chunks_in_order")]
+        indexes = [
+            models.Index(fields=["ledger", "ends_at", "last_result"], name="chunks_in_order"),
+            # With an index on the player alone, SQLite would choose the other one, and read the whole ledger.
+            models.Index(fields=["player", "ledger"], name="chunks_of_a_player"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.player}, {self.pool}, until {self.ends_at}"
