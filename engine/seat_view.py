@@ -1,6 +1,6 @@
 """The part of a game that one seat, or a spectator, may know."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.actions import Action
 from engine.awards import Award
@@ -10,8 +10,7 @@ from engine.ranking import Ranking
 from engine.rules import Rules
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class View:
+class View(NamedTuple):
     """`Game.view` copies in only the fields named here, so a secret field that is added to `Hand` cannot leak.
 
     A finished hand and its count stay in the view until the next deal.
@@ -41,7 +40,7 @@ class View:
     carried: int = 0
     #: The seat that dealt the hand that the view shows, even after it ends. It is None before the first deal.
     dealt_by: int | None = None
-    hand_sizes: tuple[int, ...]
+    hand_sizes: tuple[int, ...] = ()
     turned: tuple[Card, ...] = ()
     calls: tuple[SeatCall, ...] = ()
     bid: Bid | None = None

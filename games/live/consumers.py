@@ -135,9 +135,8 @@ class TableConsumer(AuthenticatedConsumer):
                 await self._catch_up(message.revision)
         else:
             await self._check_fully(message.revision)
+            await self.presence_renew()
         await self._send_presence(always=True)
-        if self.seated and time.monotonic() - self.announced_at > RENEW_SECONDS:
-            await self._announce()
 
     def _submit_heartbeat(self) -> None:
         """Have a heartbeat checked in the next batch, without waiting. If anything is amiss, a full check follows."""
@@ -155,6 +154,8 @@ class TableConsumer(AuthenticatedConsumer):
                 self.checked_in_at = submitted_at if visit_key else self.checked_in_at
             if stored_revision is None or stored_revision > self.revision:
                 self.channel_layer.post(self.channel_name, {"type": "heartbeat.amiss", "revision": stored_revision})
+            if self._is_announcement_old:  # A batch's sockets all renew now, and so share one trip to Redis.
+                self.channel_layer.post(self.channel_name, {"type": "presence.renew"})
 
         heartbeat = heartbeats.SocketHeartbeat(self.table_id, basis, visit_key)
         heartbeats.batcher.submit(heartbeat).add_done_callback(on_checked)
@@ -240,6 +241,14 @@ class TableConsumer(AuthenticatedConsumer):
             self.roll_call = None
 
     # Presence
+
+    @property
+    def _is_announcement_old(self) -> bool:
+        return self.seated and time.monotonic() - self.announced_at > RENEW_SECONDS
+
+    async def presence_renew(self, message: object = None) -> None:
+        if self._is_announcement_old:
+            await self._announce()
 
     async def _announce(self, asking: bool = False, leaving: bool = False) -> None:
         """Tell the table's sockets who is on this one. With `asking`, the seated ones announce themselves in return."""

@@ -5,6 +5,7 @@ A result that changes meanwhile marks the draft stale, and the stale part is rep
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from django.db import IntegrityError, transaction
@@ -95,10 +96,16 @@ def _write_draft(club: Club, draft: Ledger, lease: Lease, report: Callable[[floa
     results = ledger.rated_results(club)
     writer = LedgerWriter(draft, club.k_factor, dict(club.players.values_list("pk", "start_rating")))
     total = max(results.count(), 1)
-    for number, batch in enumerate(_split_in_order(results)):
-        lease.report(done := min(number * BATCH_SIZE / total, 1))
-        report(done)
-        writer.rate(load_appearances(batch))
+    # Another thread rates each batch while this one waits for the database to send the next.
+    with ThreadPoolExecutor(max_workers=1) as rater:
+        rating = rater.submit(writer.rate, [])
+        for number, batch in enumerate(_split_in_order(results)):
+            lease.report(done := min(number * BATCH_SIZE / total, 1))
+            report(done)
+            appearances = load_appearances(batch)
+            rating.result()
+            rating = rater.submit(writer.rate, appearances)
+        rating.result()
     chunks = writer.list_chunks()
     for write, rows in ((write_chunks, chunks), (write_ratings, writer.list_ratings())):
         for some_rows in in_batches(rows, _ROWS_AT_A_TIME):

@@ -1,7 +1,6 @@
 """Hints tell a player what to do next, and why."""
 
 import random
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine.actions import DISCARD, Action, IllegalAction
@@ -57,12 +56,11 @@ def _hint_discards(view: View, rng: random.Random) -> Hint:
     chosen, due, own_seat = [], view.to_discard, view.seat
     for _ in range(due):
         allowed = discardable_cards(view.rules, view.cards, view.trumps)
-        view = replace(view, to_act=own_seat, legal=tuple(DISCARD[card] for card in allowed))
+        view = view._replace(to_act=own_seat, legal=tuple(DISCARD[card] for card in allowed))
         race = ChoiceRace(view, candidate_actions(view), rng)
         race.run(2 * _EFFORT / due)
         chosen.append(card := race.leader.card)
-        view = replace(
-            view,
+        view = view._replace(
             cards=tuple(kept for kept in view.cards if kept != card),
             discards=(*view.discards, card),
             shown_discards=(*view.shown_discards, Play(own_seat, card)) if view.draw else (),

@@ -8,7 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from games.live import consumers, heartbeats
+from games.live import consumers, heartbeats, presence
 from games.models import Visit
 from games.play import moves
 from games.play.participants import Person
@@ -111,6 +111,23 @@ def test_a_heartbeat_repairs_a_lost_broadcast_and_otherwise_reads_no_table(two_p
         moves.make_move(table.pk, 1, "beg", Person(to_act))
         send_heartbeat(socket, revision)
         assert (next_frame(socket, "table")["move"], next_frame(socket, "history")["move"]) == (2, 2)
+
+
+def test_a_heartbeat_that_is_checked_in_a_batch_renews_its_seats_presence(two_people, table_socket, monkeypatch):
+    table, to_act, _ = two_people
+    monkeypatch.setattr(presence, "EXPIRY_SECONDS", 0)
+    with table_socket(table, to_act) as socket:
+        send_heartbeat(socket, socket.first_frame["revision"])
+        assert next_frame(socket, "presence")["connected"] == []
+        socket.run(wait_for_the_batch())
+
+        monkeypatch.setattr(presence, "EXPIRY_SECONDS", 60)
+        monkeypatch.setattr(consumers, "RENEW_SECONDS", 0)
+        send_heartbeat(socket, socket.first_frame["revision"])
+        assert [next_frame(socket, "presence")["connected"] for _ in range(2)] == [
+            [],
+            [socket.first_frame["you"]["seat"]],
+        ]
 
 
 def test_a_heartbeat_closes_a_socket_whose_revocation_was_never_broadcast(two_people, table_socket):
