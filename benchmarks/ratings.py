@@ -8,8 +8,8 @@ The history is a CSV of results among 2,000 players, half of them in pairs. The 
 
     import      `allfours import`, timed once with its start-up, and its peak memory. Then a new result is timed from
                 its request until its rating change can be read, as a median of 40.
-    rebuild     `allfours rebuild_ratings`, timed once with its start-up. The floor reads the same file and runs Elo
-                over it with no database.
+    rebuild     `allfours rebuild_ratings`, with its start-up. The floor reads the same file and runs Elo over it with
+                no database. They take turns, and each figure is a median of 3.
     pages       The pages that show ratings, in the club with the longest history.
     live        The largest file is imported on the page while a person plays a bot. Each move is timed from its
                 sending to its frame.
@@ -197,6 +197,14 @@ def import_history(site: Any, folder: Path, size: int, slug: str) -> tuple[Path,
     return path, seconds, megabytes
 
 
+def time_rebuild(site: Any, slug: str, path: Path, size: int) -> tuple[float, float]:
+    """Return the seconds of the floor, and of a rebuild just after it."""
+    seconds = floor(path), command(site, "rebuild_ratings", "--club", slug)[0]
+    # The ledger that the rebuild replaced is deleted in the background, which would slow the next figure.
+    time.sleep(6 + size / 12_000)
+    return seconds
+
+
 def measure_histories(site: Any, folder: Path, sizes: list[int], parts: Sequence[str]) -> dict[str, bool]:
     imports, rebuilds, new_results, targets = [], [], [], {}
     for size in sizes:
@@ -209,12 +217,10 @@ def measure_histories(site: Any, folder: Path, sizes: list[int], parts: Sequence
                 f"import {size:7,}: {seconds:5.1f} s, {megabytes:.0f} MB; a new result {1000 * new_results[-1]:.0f} ms"
             )
         if "rebuild" in parts:
-            least = statistics.median(floor(path) for _ in range(3))
-            rebuilt = command(site, "rebuild_ratings", "--club", slug)[0]
+            runs = [time_rebuild(site, slug, path, size) for _ in range(3)]
+            least, rebuilt = map(statistics.median, zip(*runs, strict=True))
             rebuilds.append(rebuilt / size)
             print(f"rebuild {size:7,}: {rebuilt:5.1f} s, floor {least:.2f} s, {rebuilt / least:.1f} times the floor")
-            # The ledger that the rebuild replaced is deleted in the background, which would slow the next figure.
-            time.sleep(6 + size / 12_000)
     if imports and size == TARGET_SIZE:
         limit = IMPORT_SECONDS["split" if site.split else "embedded"]
         targets[f"import: {seconds:.1f} s, target {limit:g} s"] = seconds <= limit

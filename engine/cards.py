@@ -3,6 +3,7 @@
 The high Joker is ``X1`` and the low Joker is ``X2``.
 """
 
+import sys
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -11,7 +12,7 @@ Suit: TypeAlias = str
 
 RANKS = "23456789TJQKA"
 SUITS = "CDHS"
-PACK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
+PACK: tuple[Card, ...] = tuple(sys.intern(rank + suit) for suit in SUITS for rank in RANKS)
 JOKERS: tuple[Card, ...] = ("X1", "X2")
 PACK_WITH_JOKERS = PACK + JOKERS
 
@@ -45,7 +46,7 @@ def validate_deck(deck: Iterable[Card], pack: tuple[Card, ...]) -> tuple[Card, .
         raise ValueError(f"deck: give a sequence of {len(pack)} card texts")
     cards, known = tuple(deck), set(pack)
     if len(cards) == len(pack) and set(map(type, cards)) == {str} and set(cards) == known:
-        return cards
+        return tuple(map(sys.intern, cards))  # Every hand in memory then shares one copy of each card's text.
     for card in cards:
         if not isinstance(card, str) or card not in known:
             raise ValueError(f"deck: {card!r} is not a card of this game")

@@ -21,6 +21,8 @@ TRY_AGAIN_LATER = 1013
 #: Only this many sockets are opened at a time. The rest of a crowd waits, and costs nothing if it gives up.
 OPENING_AT_ONCE = 48
 _opening = asyncio.Semaphore(OPENING_AT_ONCE)
+#: A socket keeps only the headers that decide who may use it.
+_KEPT_HEADERS = {name.encode(): name for name in ("host", "origin", "cookie", "authorization")}
 
 
 class AccessRevoked(Refusal):
@@ -93,7 +95,8 @@ class BaseConsumer(AsyncWebsocketConsumer):
         raise StopConsumer
 
     async def connect(self) -> None:
-        self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        sent = self.scope["headers"]
+        self.headers = {_KEPT_HEADERS[name]: value.decode("latin-1") for name, value in sent if name in _KEPT_HEADERS}
         if not self._is_same_origin():
             await self.close()
             return
