@@ -26,7 +26,7 @@ from tests.support.sites import Site
 
 TABLES, MOVES, SECONDS_BETWEEN_MOVES = 10, 150, 0.13
 TARGET_MS, TARGET_REVIEW_SECONDS = 150, 20
-REVIEWED = ("all-fours", "trinidad", "pitch", "nine-card-don")
+REVIEWED = ("all-fours", "trinidad", "pitch", "nine-card-don", "phat", "pitch-ten")
 
 
 def ask(site: Any, code: str) -> str:
