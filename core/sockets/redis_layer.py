@@ -6,7 +6,6 @@ costs as much as a move.
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 
 import msgpack  # type: ignore[import-untyped]
 import redis.asyncio
@@ -71,31 +70,19 @@ class RedisLayer(InProcessLayer):
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _listen(self) -> None:
-        """Deliver broadcasts until the subscription fails or falls silent.
-
-        The client's `PubSub` sets a timer for each message, and takes twice as long over one as a bare connection does.
-        """
+        """Deliver broadcasts until the subscription falls silent. A bare connection reads faster than a `PubSub`."""
         pool = redis.asyncio.ConnectionPool.from_url(
-            self._url, protocol=2, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=None
+            self._url, protocol=2, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=_SILENT_SECONDS
         )
         connection = pool.make_connection()  # type: ignore[no-untyped-call]
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_SILENT_SECONDS) as silence:
-                    await connection.send_command("SUBSCRIBE", self._topic)
-                    await connection.read_response(push_request=True)
+            await connection.send_command("SUBSCRIBE", self._topic)
+            while event := await connection.read_response(timeout=_SILENT_SECONDS, push_request=True):
+                kind, _, data = event
+                if kind == b"subscribe":
                     self._subscribed.set()
-                    while True:
-                        _, _, data = await connection.read_response(push_request=True)
-                        wanted = (each for each in msgpack.unpackb(data) if each[0] in self._members)
-                        self._deliver((group, msgpack.unpackb(packed)) for group, packed in wanted)
-                        _postpone(silence)
+                    continue
+                wanted = (each for each in msgpack.unpackb(data) if each[0] in self._members)
+                self._deliver((group, msgpack.unpackb(packed)) for group, packed in wanted)
         finally:
             await connection.disconnect(nowait=True)
-
-
-def _postpone(silence: asyncio.Timeout) -> None:
-    """Restart the wait for a message, unless that would gain less than a tenth of it."""
-    ends_at = asyncio.get_running_loop().time() + _SILENT_SECONDS
-    if ends_at - (silence.when() or 0) > _SILENT_SECONDS / 10 and not silence.expired():
-        silence.reschedule(ends_at)
