@@ -189,12 +189,15 @@ class TestLinesThatTheFirstReleaseStored:
         assert log(cast)[0] == "Took (name erased) out of Cup"
 
     def test_someone_who_was_removed_stays_out(self, cast):
-        (player,) = cast.players(["Ann"])
+        (player,) = cast.players(["Zelda"])
         link, joined = private_links.token_for(player), ("membership", 99999)
-        lines = [("member.joined", joined, "Joined as Ann"), ("member.removed", joined, "Took Ann L out of the club")]
+        lines = [
+            ("member.joined", joined, "Joined as Zelda"),
+            ("member.removed", joined, "Took Zelda L out of the club"),
+        ]
         self.convert(cast, lines)
         assert [(former.user, former.player) for former in roles.barred_members(cast.club)] == [(cast.outsider, player)]
         with pytest.raises(NotFound):
             private_links.read_token(link)
         privacy.anonymise(cast.owner, player)
-        assert tables_holding("Ann") == []
+        assert tables_holding("Zelda") == []

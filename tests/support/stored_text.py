@@ -33,6 +33,7 @@ def names_logged_as_text():
 
 def tables_holding(text):
     """Return the tables of the database that hold a text, in any case, in any column, compressed or not."""
+    assert len(text) >= 5, "A shorter text turns up by chance in a salt or a token."
     tables = []
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():

@@ -97,7 +97,7 @@ def test_a_number_is_stored_in_one_place_and_follows_a_merge_and_an_erasure(cast
     assert privacy.export_player_data(cast.owner, kept)["player"]["phone"] == NUMBER
     cast.api(cast.owner).ok("POST", "/clubs/red-lion/exports", {"what": "members", "format": "csv"})
     privacy.anonymise(cast.owner, kept)
-    assert tables_holding("90012") == []
+    assert tables_holding("900123") + tables_holding("900124") == []
 
 
 def test_a_members_number_goes_with_them_to_the_record_that_they_claim(cast):

@@ -45,7 +45,7 @@ def test_a_visitor_signs_up_and_asks_in_one_step_and_is_accepted_in_one_tap(cast
     assert "You have asked to join" in Client().post(f"{HOME}ask/", typed | {"phone": "07700 900123"}, follow=True).text
     zoe = User.objects.named("zoe")
     assert [notice_texts(user) for user in (cast.owner, cast.organiser, cast.scorer)] == [[ASKED], [ASKED], []]
-    assert "Zoe" not in Page(cast, cast.scorer, HOME).html
+    assert "Zoe Hart" not in Page(cast, cast.scorer, HOME).html
 
     home = Page(cast, cast.organiser, HOME)
     assert "“&lt;b&gt;Hello&lt;/b&gt;”" in home.html

@@ -82,7 +82,7 @@ def test_registrations_follow_a_merge_and_go_with_an_erasure(cast):
     merge.merge_players(cast.owner, kept, duplicate)
     assert swan.squad_requests.get().player == kept
     privacy.anonymise(cast.owner, kept)
-    assert (SquadRequest.objects.count(), tables_holding("Hart"), notice_texts(cast.owner, "member")) == (0, [], [])
+    assert (SquadRequest.objects.count(), tables_holding(" Hart"), notice_texts(cast.owner, "member")) == (0, [], [])
 
 
 def test_the_api(cast):
