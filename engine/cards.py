@@ -5,6 +5,7 @@ The high Joker is ``X1`` and the low Joker is ``X2``.
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TypeAlias
 
 Card: TypeAlias = str
@@ -44,11 +45,12 @@ def validate_deck(deck: Iterable[Card], pack: tuple[Card, ...]) -> tuple[Card, .
     """Return the deck as a tuple, or raise ValueError unless it holds each card of the pack exactly once."""
     if isinstance(deck, str) or not isinstance(deck, Iterable):
         raise ValueError(f"deck: give a sequence of {len(pack)} card texts")
-    cards, known = tuple(deck), set(pack)
-    if len(cards) == len(pack) and set(map(type, cards)) == {str} and set(cards) == known:
-        return tuple(map(sys.intern, cards))  # Every hand in memory then shares one copy of each card's text.
+    cards = tuple(deck)
+    with suppress(TypeError):
+        if len(cards) == len(pack) and set(cards).issuperset(pack):
+            return tuple(map(sys.intern, cards))  # Every hand in memory then shares one copy of each card's text.
     for card in cards:
-        if not isinstance(card, str) or card not in known:
+        if not isinstance(card, str) or card not in pack:
             raise ValueError(f"deck: {card!r} is not a card of this game")
     if len(cards) != len(pack):
         raise ValueError(f"deck: it has {len(cards)} cards, not {len(pack)}")

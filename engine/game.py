@@ -90,11 +90,11 @@ class Game:
             turn_up.begin(transition)
         elif rules.trumps_by == "auction":
             transition.ask(transition.eldest, "bid")
-        return _freeze(transition, self.history._replace(hands=self.hands))
+        return _freeze(transition, self.history._replace(hands=self.hands) if self.hand else self.history)
 
     def apply(self, action: Action | str) -> "Game":
         """Return the game after the seat to act takes `action`, or raise IllegalAction with the reason."""
-        action, hand = parse(action), self.hand
+        action, hand = action if type(action) is Action else parse(action), self.hand
         if hand is None or action not in self._legal:
             raise IllegalAction(self.why_not(action))
         transition = Transition(self.rules, hand.copy(), self.scores, self.dealer, self.carried)

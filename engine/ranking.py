@@ -1,10 +1,10 @@
 """The suit that each card belongs to, and how high it is, once trumps are known."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from engine.cards import HEIGHT, JOKERS, PACK, RANKS, SAME_COLOUR, Card, Suit
+from engine.cards import HEIGHT, JOKERS, PACK, SAME_COLOUR, Card, Suit
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,16 +23,12 @@ class Ranking:
     suit: Mapping[Card, Suit]
     #: Each card's place in its suit, from 0 for a Two.
     height: Mapping[Card, int]
-    _trump_set: frozenset[Card] = frozenset()
-
-    def is_trump(self, card: Card) -> bool:
-        return card in self._trump_set
+    #: These two are a set's own methods, which are much quicker to call than methods written here.
+    is_trump: Callable[[Card], bool]
+    lacks_trumps: Callable[[Iterable[Card]], bool]
 
     def trumps_in(self, cards: Iterable[Card]) -> tuple[Card, ...]:
-        return tuple(filter(self._trump_set.__contains__, cards))
-
-    def has_trump(self, cards: Iterable[Card]) -> bool:
-        return not self._trump_set.isdisjoint(cards)
+        return tuple(filter(self.is_trump, cards))
 
     def beats(self, card: Card, best: Card) -> bool:
         """Return whether `card` beats `best`, the card that is winning the trick so far."""
@@ -51,12 +47,14 @@ def rank_cards(trumps: Suit | None, off_rank: str | None, jokers: bool) -> Ranki
     suit = {card: card[1] for card in PACK} | dict.fromkeys(extras, "X")
     height = HEIGHT | {card: place for place, card in enumerate(extras)}
     if trumps is None:
-        return Ranking(None, (), None, suit, height)
-    order = [rank + trumps for rank in RANKS]
+        return Ranking(None, (), None, suit, height, frozenset().__contains__, frozenset().isdisjoint)
+    order = [card for card in PACK if card[1] == trumps]
     above_ten = order.index(f"J{trumps}")
     order[above_ten:above_ten] = extras
     off_card = off_rank + SAME_COLOUR[trumps] if off_rank else None
     if off_card:
         order.insert(order.index(off_card[0] + trumps), off_card)
     height |= {card: place for place, card in enumerate(order)}
-    return Ranking(trumps, tuple(order), off_card, suit | dict.fromkeys(order, trumps), height, frozenset(order))
+    suit |= dict.fromkeys(order, trumps)
+    cards = frozenset(order)
+    return Ranking(trumps, tuple(order), off_card, suit, height, cards.__contains__, cards.isdisjoint)

@@ -73,9 +73,11 @@ def count_hand(rules: Rules, hand: Hand, carried: int = 0) -> tuple[Award, ...]:
             yield _award(kind, rules.side_of(seats[card]), points, seats[card], card)
 
     if rules.scoring == "counters":
-        counted: list[Award] = []
-        for card, points in rules.counters(hand.trumps).items():
-            counted += award("counter", card, low_goes_to if card == order[0] else won_by, points)
+        counted = [
+            _award("counter", rules.side_of(taker), points, taker, card)
+            for card, points in rules.counters(hand.trumps).items()
+            if (taker := (low_goes_to if card == order[0] else won_by).get(card)) is not None
+        ]
         return (*counted, *game)
     if not (trumps := tuple([card for card in order if card in dealt_to])):
         return game

@@ -5,6 +5,8 @@ from engine.hand import Bid, Hand
 from engine.phases.transition import Transition
 from engine.rules import Rules
 
+_BIDS = tuple(BID.values())
+
 
 def least_bid(rules: Rules, high_bid: Bid | None, is_dealer: bool) -> int:
     """Return the smallest bid open to a seat. The result is above `rules.max_bid` if the seat can only pass."""
@@ -15,19 +17,21 @@ def least_bid(rules: Rules, high_bid: Bid | None, is_dealer: bool) -> int:
 
 
 def legal_calls(rules: Rules, hand: Hand) -> tuple[Action, ...]:
-    bids = [BID[points] for points in range(least_bid(rules, hand.bid, hand.turn == hand.dealer), rules.max_bid + 1)]
-    return tuple(bids) if why_illegal(rules, hand, PASS) else (PASS, *bids)
+    bids = _BIDS[least_bid(rules, hand.bid, hand.turn == hand.dealer) - 1 : rules.max_bid]
+    return bids if _is_stuck(rules, hand) else (PASS, *bids)
+
+
+def _is_stuck(rules: Rules, hand: Hand) -> bool:
+    return hand.bid is None and hand.turn == hand.dealer and rules.stick_the_dealer
 
 
 def why_illegal(rules: Rules, hand: Hand, call: Action) -> str | None:
     """Return the reason that the seat to act may not make this bid or pass, or None if the call is legal."""
-    is_dealer = hand.turn == hand.dealer
     if call == PASS:
-        is_stuck = is_dealer and rules.stick_the_dealer and hand.bid is None
-        return "Everyone else has passed, so the dealer must bid." if is_stuck else None
+        return "Everyone else has passed, so the dealer must bid." if _is_stuck(rules, hand) else None
     if call.points > rules.max_bid:
         return f"The highest bid is {rules.max_bid}."
-    least = least_bid(rules, hand.bid, is_dealer)
+    least = least_bid(rules, hand.bid, hand.turn == hand.dealer)
     if call.points >= least:
         return None
     if hand.bid is None:

@@ -1,6 +1,7 @@
 """Names trumps after an auction, and makes the draw in which each seat gives up its other cards for new ones."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from engine.actions import Action
 from engine.cards import Card, Suit, sort_cards
@@ -31,21 +32,21 @@ def draw_cards(
 
     `dealt` has each seat's cards in the order in which they were dealt.
     """
-    suit, size, robber = rules.ranking(trumps).suit, rules.cards_kept, robbing_seat(rules, dealer, bidder)
-    held = [[card for card in cards if suit[card] == trumps] for cards in dealt]
-    aside = [[card for card in cards if suit[card] != trumps] for cards in dealt]
+    is_trump, size, robber = rules.ranking(trumps).is_trump, rules.cards_kept, robbing_seat(rules, dealer, bidder)
+    held = [list(filter(is_trump, cards)) for cards in dealt]
+    aside = [list(filterfalse(is_trump, cards)) for cards in dealt]
     rest = list(stock)
 
     def fill(seat: int, source: list[Card]) -> None:
-        wanted = max(0, size - len(held[seat]))
-        held[seat] += source[:wanted]
-        del source[:wanted]
+        if (wanted := size - len(held[seat])) > 0:
+            held[seat] += source[:wanted]
+            del source[:wanted]
 
     for step in range(1, rules.players + 1):
         if (seat := (dealer + step) % rules.players) != robber:
             fill(seat, rest)
-    held[robber] += [card for card in rest if suit[card] == trumps]
-    rest = [card for card in rest if suit[card] != trumps]
+    held[robber] += filter(is_trump, rest)
+    rest = list(filterfalse(is_trump, rest))
     # Where any card can be played, every seat needs one for each trick.
     if not rules.only_trumps:
         fill(robber, rest)

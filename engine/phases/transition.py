@@ -13,7 +13,7 @@ from engine.hand import Hand, Phase, SeatCall
 from engine.rules import Rules
 
 # These values are few and immutable, and finding one again is several times quicker than making it.
-_seat_call, _called = cache(SeatCall), cache(Called)
+_seat_call, _called, _trumps_made, _hand_ended = cache(SeatCall), cache(Called), cache(TrumpsMade), cache(HandEnded)
 
 
 @dataclass(slots=True)
@@ -42,7 +42,7 @@ class Transition:
 
     def make_trumps(self, suit: Suit) -> None:
         self.hand.trumps = suit
-        self.events.append(TrumpsMade(suit))
+        self.events.append(_trumps_made(suit))
 
     def score(self, awards: Iterable[Award], contract: Contract | None = None) -> None:
         """Add awards to the scores. If they win the game, `winner` is set and the caller must not continue the hand."""
@@ -56,4 +56,4 @@ class Transition:
     def end_hand(self, how: Literal["counted", "passed-out", "pack-ran-out"], next_dealer: int) -> None:
         self.hand.phase = "over"
         self.dealer = next_dealer
-        self.events.append(HandEnded(how, next_dealer))
+        self.events.append(_hand_ended(how, next_dealer))

@@ -14,7 +14,7 @@ from engine.ranking import Ranking
 from engine.rules import Rules
 
 # These values are few and immutable, and finding one again is several times quicker than making it.
-_play, _played, _trick_won = cache(Play), cache(Played), cache(TrickWon)
+_play, _played, _passed_over, _trick_won = cache(Play), cache(Played), cache(PassedOver), cache(TrickWon)
 
 
 def best_play(trick: Sequence[Play], ranking: Ranking) -> Play:
@@ -64,7 +64,7 @@ def start_trick(transition: Transition, leader: int) -> None:
             transition.ask(leader, "play")
         else:
             _finish_hand(transition)
-    elif any(map(rules.ranking(hand.trumps).has_trump, hand.held)):
+    elif not all(map(rules.ranking(hand.trumps).lacks_trumps, hand.held)):
         _ask_first_with_a_trump(transition, leader, rules.players)
     else:
         _finish_hand(transition)
@@ -92,11 +92,11 @@ def _ask_first_with_a_trump(transition: Transition, first: int, seats: int) -> b
     for place in range(first, first + seats):
         if (seat := place % rules.players) in hand.out:
             continue
-        if rules.ranking(hand.trumps).has_trump(hand.held[seat]):
-            transition.ask(seat, "play")
+        if not rules.ranking(hand.trumps).lacks_trumps(hand.held[seat]):
+            hand.turn, hand.phase = seat, "play"
             return True
         hand.out += (seat,)
-        transition.events.append(PassedOver(seat))
+        transition.events.append(_passed_over(seat))
     return False
 
 
