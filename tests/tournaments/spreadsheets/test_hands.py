@@ -81,3 +81,22 @@ def test_drawn_games_survive_the_export_of_results(cast):
 def test_a_true_minus_sign_and_an_accountants_brackets_mean_below_nil(cells):
     sheet = "date,side a,side b,points a,points b\n2024-01-15,Ann Lee,Bo King,14,{}\n2024-01-15,Cy Dale,Di Fox,{},9"
     assert understood(sheet.format(*cells)) == "Ann Lee v Bo King 1-0 (14--3) | Cy Dale v Di Fox 0-1 (-1-9)"
+
+
+@pytest.mark.parametrize(
+    ("cell", "as_a_dash", "as_a_minus"),
+    [
+        ("52 -14", "1-0 (52-14)", "1-0 (52--14)"),
+        ("52 −1", "1-0 (52-1)", "1-0 (52--1)"),
+        ('"52 -14, 52-30"', "2-0 (104-44)", "2-0 (104-16)"),
+    ],
+)
+def test_a_dash_after_a_space_is_asked_about(cell, as_a_dash, as_a_minus):
+    sheet = f"date,side a,side b,score\n2024-01-15,A,B,{cell}"
+    assert understood(sheet) == "Asks: minus"
+    assert understood(sheet, minus="dash") == f"A v B {as_a_dash}"
+    assert understood(sheet, minus="minus") == f"A v B {as_a_minus}"
+
+
+def test_a_dash_with_a_space_on_each_side_is_never_a_minus_sign():
+    assert understood("date,side a,side b,score\n2024-01-15,A,B,52 - 14") == "A v B 1-0 (52-14)"

@@ -12,7 +12,7 @@ SKIP_BAD_ROWS = {"bad-rows": "skip"}
 _REUSABLE_KEYS = r"column-\d{1,3}|dates|blank-dates|figures|first-figure|partners|commas|marks|twice|phones-\d\d?"
 _ONE_FILE_KEYS = (
     r"sheet|shape|headed|heading-row|bad-rows|date|year|swapped|scores|score-order|side-a|again|division|moved|clashes"
-    r"|second-matches|no-target|nil-all|(who|like|title|change|absent)-.*"
+    r"|second-matches|no-target|nil-all|minus|(who|like|title|change|absent)-.*"
 )
 #: These patterns check the answers that are not checked against a question's options.
 _VALUES = {"shape": "list|cross-table", "bad-rows": "skip", "heading-row": "[0-9]{1,6}", "dates": "dmy|mdy"}

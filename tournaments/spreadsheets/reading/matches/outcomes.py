@@ -16,7 +16,14 @@ from tournaments.spreadsheets.reading.values import marks
 from tournaments.spreadsheets.reading.values.cells import normalize_text, parse_whole_number, parse_yes_or_no
 from tournaments.spreadsheets.reading.values.mangled_scores import ScoreRecovery
 from tournaments.spreadsheets.reading.values.marks import Unplayed
-from tournaments.spreadsheets.reading.values.scores import CellScore, Figures, add_up_games, read_score
+from tournaments.spreadsheets.reading.values.scores import (
+    CellScore,
+    Figures,
+    add_up_games,
+    may_hide_a_minus,
+    read_score,
+    read_signed_score,
+)
 from tournaments.spreadsheets.reading.wording import quote, shorten
 
 #: The fields that hold a whole score in one cell.
@@ -58,12 +65,13 @@ class _Claim(NamedTuple):
 class OutcomeReader:
     def __init__(self, lines: Sequence[SheetLine], report: ImportReport, *, of_hands: bool = False) -> None:
         """`of_hands` says that the matches are known to be of a set number of hands, so that any score is points."""
-        self._of_hands = of_hands
+        self._of_hands, self._report = of_hands, report
         self._deciding = {layout: _deciding_cells(layout) for layout in {line.layout for line in lines}}
         present = {name for layout in self._deciding for name in layout.columns}
         cells = {name: {line[name] for line in lines} for name in (*_SCORES, *WINNER_FIELDS) if name in present}
         # Challonge marks a disqualified side with -1. Among hands, or lower scores, that is only a score.
-        self._has_low_scores = of_hands or report.find_answer("no-target") == "hands" or _goes_below_minus_one(lines)
+        is_answered = report.find_answer("no-target") == "hands" or report.find_answer("minus") == "minus"
+        self._has_low_scores = of_hands or is_answered or _goes_below_minus_one(lines)
         self._mangled = ScoreRecovery({cell for name in _SCORES for cell in cells.get(name, ())}, report)
         self._winners = {
             name: WinnerReader(name, set(map(marks.normalize, texts)), report) for name, texts in cells.items()
@@ -130,6 +138,11 @@ class OutcomeReader:
             if len(sides) > 2 or not (figures := self._mangled.recover(text, line.where(column))):
                 raise
             return CellScore(figures)
+        if score.figures and may_hide_a_minus(text):
+            question = f"{line.where(column)}: is the dash after the space in {quote(text)} a minus sign?"
+            options = [("dash", "No, it is only between the figures"), ("minus", "Yes, that score is below nil")]
+            if self._report.ask("minus", question, options) == "minus":
+                return read_signed_score(text)
         return score
 
     def _add_up_game_columns(self, line: SheetLine, sides: str) -> dict[str | int, CellScore]:

@@ -19,13 +19,16 @@ _BETWEEN = r" ?(?:-|:|/|x|to|vs?\.?) ?"
 _FIGURES = rf"\d{{1,4}}(?:{_BETWEEN}\d{{1,4}}){{1,3}}"
 #: A word may come before the figures or after them. Figures in brackets are a half-time score or a tie-break.
 _SCORE = re.compile(rf"(?:([a-z][a-z/. ]*?),? ?)?\(?({_FIGURES})\)?(?: ?\([\d ,:-]+\))?(?:,? ?\(?([a-z*].*?)\)?)?")
-#: A dash after a figure and a space is never a minus sign, so "14 -3 -2 -1" is the score of four sides.
+#: A dash after a figure and a space is not taken for a minus sign, so "14 -3 -2 -1" is the score of four sides.
 _GAME = r"((?:(?<!\d )-)?\d{1,3}) ?(?:-|:|to) ?(-?\d{1,3})(?:\(\d+\))?"
 _BY_GAME = re.compile(rf"{_GAME}(?:(?: ?[,;/|] ?| ){_GAME})+")
 _STOPPED = re.compile(r"(.+) (ret|retd|retired|def|abandoned|w/o)")
 _DRAWN = re.compile(r"(½|1/2|0?[.,]5) ?[-:] ?\1")
 #: A score can be negative in a game with bidding. Challonge also gives a disqualified side -1.
 _BELOW_NIL = re.compile(r"(-?\d{1,4}) ?(?:-|:|to) ?(-?\d{1,4})")
+#: In "52 -14" this dash may be a minus sign, or may only have been typed with a stray space.
+_DASH_OR_MINUS = re.compile(r"(?<=\d) -(?=\d)")
+_SIGNED_FIGURES = re.compile(r"-?\d{1,4}(?: -\d{1,4})+")
 _IN_BRACKETS = re.compile(r"\(-?(\d+)\)")
 _HARMLESS = re.compile(r"\*+|a\.?e\.?t\.?|e\.?t\.?|ot|so|ft|final|games?|sets?|legs?|frames?|pts|points")
 
@@ -64,6 +67,20 @@ def read_score(text: str) -> CellScore:
     if re.search(r"\d½|\d[.,]5\b", words) and re.search("[-:]", words):
         raise Invalid(f"{quote(text)} has half a game. Give the games that each side won outright.")
     raise Invalid(f"{quote(text)} is not a score such as 3-1.")
+
+
+def may_hide_a_minus(text: str) -> bool:
+    return bool(_DASH_OR_MINUS.search(normalize_text(text)))
+
+
+def read_signed_score(text: str) -> CellScore:
+    """Read a score such as "52 -14", in which a dash after a space is known to be a minus sign."""
+    if _SIGNED_FIGURES.fullmatch(words := normalize_text(text)):
+        return CellScore(tuple(map(int, words.split())))
+    try:
+        return read_score(_DASH_OR_MINUS.sub(" to -", words))
+    except Invalid:
+        raise Invalid(f"{quote(text)} is not a score such as 52 to -14.") from None
 
 
 def add_up_games(games: Sequence[Sequence[int]]) -> CellScore:
