@@ -11,6 +11,7 @@ from engine.text.words import counter_title, rank_name
 
 WINNING_GIFT_REFUSAL = "The dealer may not give a point that would win the game."
 MISSING_COUNTER_REFUSAL = "Say who took each card that scores."
+SPENT_PEG_REFUSAL = "No such card is left to peg in this hand. If a new hand has begun, finish the last one first."
 _COUNTED = ("high", "low", "jack", "game", "don")
 
 
@@ -94,6 +95,8 @@ class Scorepad:
     hands_played: int = 0
     #: The points that tied mucks have added to the next.
     carried: int = 0
+    #: The points of each card that has been pegged in the present hand.
+    pegged: tuple[int, ...] = ()
 
     @classmethod
     def blank(cls, rules: Rules) -> "Scorepad":
@@ -109,10 +112,13 @@ class Scorepad:
                 condition.check(mark)
             if len(mark.counters or ()) < fewest_counters(self.rules):
                 raise ValueError(MISSING_COUNTER_REFUSAL)
+        elif isinstance(mark, Point) and mark.kind == "peg":
+            if 0 < peg_values(self.rules).count(mark.points) <= self.pegged.count(mark.points):
+                raise ValueError(SPENT_PEG_REFUSAL)
         return self.add(mark)
 
     def add(self, mark: Point | Count | ThrownIn) -> "Scorepad":
-        """Return the scorepad with a stored point or count added. Unlike `enter`, this skips `count_conditions`."""
+        """Return the scorepad with a stored point or count added. Unlike `enter`, this does not check the hand."""
         scores, winner, added = add_awards(self.rules, self.scores, *self._awards_for(mark))
         if winner is not None and added[-1].kind == "gift":
             raise ValueError(WINNING_GIFT_REFUSAL)
@@ -124,7 +130,8 @@ class Scorepad:
             winner = scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
         elif winner is None:
             carried = carried_after(self.rules, self.carried, added) if isinstance(mark, Count) else self.carried
-            return Scorepad(self.rules, scores, hang_jacks, self.games, added, played, carried)
+            pegged = () if ends_hand else (*self.pegged, *(award.points for award in added if award.kind == "peg"))
+            return Scorepad(self.rules, scores, hang_jacks, self.games, added, played, carried, pegged)
         return replace(
             self.blank(self.rules), games=(*self.games, ScorepadGame(scores, winner, hang_jacks)), added=added
         )
@@ -221,6 +228,11 @@ def count_conditions(rules: Rules) -> list[Condition]:
     if rules.low_to == "holder" or rules.trumps_by != "turn-up" or rules.after_run == "keep":
         conditions.append(Condition(("high",), "low", "If any trump was dealt, somebody had Low."))
     return conditions
+
+
+def peg_values(rules: Rules) -> list[int]:
+    """Return the points of every card that can be pegged in one hand."""
+    return list(rules.counters("S").values()) if rules.scoring == "pegging" else []
 
 
 def peg_names(rules: Rules) -> dict[int, str]:

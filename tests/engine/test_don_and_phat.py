@@ -116,3 +116,16 @@ def test_the_scorepad_carries_the_muck_but_not_into_a_new_game():
     assert (pad.scores, pad.carried) == ((18, 24 + 8), 8)
     pad = pad.enter(Point("peg", 1, points=9)).enter(Count(game=0))
     assert (pad.games[0].scores, pad.scores) == ((18, 41), (8, 0))
+
+
+@pytest.mark.parametrize("name", ["nine-card-don", "irish-don", "phat"])
+@pytest.mark.parametrize(("points", "cards"), [(10, 1), (5, 3)])
+def test_the_scorepad_pegs_each_card_once_in_a_hand(name, points, cards):
+    pad, peg = Scorepad.blank(engine.preset(name)), Point("peg", 0, points=points)
+    for _ in range(cards):
+        pad = pad.enter(peg).enter(Point("penalty", 1))
+    with pytest.raises(ValueError, match="No such card is left"):
+        pad.enter(Point("peg", 1, points=points))
+    assert pad.enter(Count()).enter(peg).scores[0] == points * (cards + 1)
+    # A pad that was stored with a card pegged twice still opens.
+    assert pad.add(peg).scores[0] == points * (cards + 1)

@@ -87,13 +87,20 @@ def test_phat_carries_a_tied_muck(hall, person):
     submit(pad, "34–5")
 
 
-def test_irish_don_needs_a_count_only_in_a_match_of_hands(hall, person):
-    pad = pad_for(hall, person, "irish-don", house_rules={"target": 10})
-    expect(pad.page.locator("#count")).to_have_count(0)
+def test_irish_don_pegs_each_card_once_in_a_hand(hall, person):
+    pad, questions = pad_for(hall, person, "irish-don", house_rules={"target": 20}), []
+    pad.page.on("dialog", lambda dialog: questions.append(dialog.message))
     press(pad, "Other Nine +9", THEM)
-    check_the_page(pad)
     press(pad, "Trump Five +10", US)
-    submit(pad, "10–9")
+    press(pad, "Trump Five +10", US)
+    pad.says("No such card is left to peg in this hand.")
+    expect(pad.page.locator(".pegged > span")).to_have_text(["Trump Five +10"])
+    check_the_page(pad)
+    pad.choose("Finish the hand")
+    pad.says("Hand finished")
+    assert questions[0].startswith("Still to peg: Trump Ace, Trump King, Trump Queen, Trump Jack, Trump Nine, Other")
+    press(pad, "Trump Five +10", US)
+    submit(pad, "20–9")
 
     pad = pad_for(hall, person, "irish-don", hands=1)
     press(pad, "Trump Ace +4", US)

@@ -101,4 +101,4 @@ def test_the_browser_counts_and_refuses_as_the_engine_does(person):
     ):
         assert found == wanted, case[0]
     assert len(cases) > 100
-    assert len({each for outcomes in expected for each in outcomes if isinstance(each, str)}) == 7
+    assert len({each for outcomes in expected for each in outcomes if isinstance(each, str)}) == 8

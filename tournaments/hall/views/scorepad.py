@@ -72,11 +72,9 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 def counting_context(rules: Rules) -> dict[str, Any]:
     """Return the context of the forms that count a hand, and that score a point during one."""
-    awards, counters = scorepad.counted_awards(rules), scorepad.counters_at_count(rules)
     return {
-        "awards": awards,
-        "counters": counters,
-        "has_count": bool(awards or counters or rules.hands),
+        "awards": scorepad.counted_awards(rules),
+        "counters": scorepad.counters_at_count(rules),
         "has_muck": rules.carry_game,
         "bids": rules.bids,
         "can_throw_in": scorepad.can_throw_in(rules),

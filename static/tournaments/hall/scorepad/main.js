@@ -135,7 +135,7 @@ document.querySelector("main").addEventListener(
   { capture: true },
 );
 
-if (byId("count")) listenToCount(rules, tap, refuse);
+if (byId("count")) listenToCount(rules, tap, refuse, () => applyQueue(rules, record).pad);
 
 byId("points")?.addEventListener("click", (event) => {
   const { kind, side, rank, points } = event.target.dataset;

@@ -5,7 +5,7 @@
 export class Impossible extends Error {}
 
 export function blankPad(rules) {
-  return { scores: Array(rules.sides).fill(0), games: [], added: [], hands: 0, carried: 0 };
+  return { scores: Array(rules.sides).fill(0), games: [], added: [], hands: 0, carried: 0, pegged: [] };
 }
 
 const MARKS = ["point", "count", "thrown_in", "won", "hung"];
@@ -20,6 +20,8 @@ export function enter(rules, pad, mark) {
     if (!isGiven(needs) && (!when.length || when.some(isGiven))) throw new Impossible(reason);
   if (mark.count && Object.keys(mark.count.counters ?? {}).length < rules.fewestCounters)
     throw new Impossible(rules.missingCounter);
+  if (mark.point?.kind === "peg" && !pegsLeft(rules, pad).includes(mark.point.points))
+    throw new Impossible(rules.spentPeg);
   const next = add(rules, pad, mark);
   if (mark.point?.kind === "gift" && next.games.length > pad.games.length) throw new Impossible(rules.winningGift);
   return next;
@@ -36,13 +38,21 @@ export function add(rules, pad, mark) {
     if (scores[award.side] >= rules.target)
       return { ...blankPad(rules), games: [...pad.games, { scores, winner: award.side }], added };
   }
+  if (mark.point?.kind === "peg") return { ...pad, scores, added, pegged: [...pad.pegged, mark.point.points] };
   if (mark.point || mark.hung !== undefined) return { ...pad, scores, added };
   const hands = pad.hands + 1;
   const most = Math.max(...scores);
   const winner = scores.indexOf(most) === scores.lastIndexOf(most) ? scores.indexOf(most) : null;
   const isPlayedOut = rules.hands && hands >= rules.hands && (rules.mayDraw || winner !== null);
   if (isPlayedOut) return { ...blankPad(rules), games: [{ scores, winner }], added };
-  return { ...pad, scores, added, hands, carried: isTiedMuck(rules, mark) ? gameValue(rules, pad) : 0 };
+  return { ...pad, scores, added, hands, carried: isTiedMuck(rules, mark) ? gameValue(rules, pad) : 0, pegged: [] };
+}
+
+/** Returns the points of each card that has not been pegged in the hand in play. */
+export function pegsLeft(rules, pad) {
+  const left = [...rules.pegs];
+  for (const points of pad.pegged) if (left.includes(points)) left.splice(left.indexOf(points), 1);
+  return left;
 }
 
 const isTiedMuck = (rules, { count }) => Boolean(rules.carriesGame && count) && count.game === undefined;
@@ -106,7 +116,8 @@ export function inWords(rules, names, mark, awards = awardsOf(rules, mark)) {
   for (const [side, points] of counted) say(side, signed(points));
   const scored = [...taken].map(([side, words]) => `${names[side]}: ${words.join(", ")}`).join("; ");
   if (mark.count?.counters) return `${scored}. ${whoTookWhat(names, countersTaken(rules, mark.count))}`;
-  return scored || (mark.count && !rules.counted.length ? "Finished" : "No score");
+  if (mark.count && !rules.counted.length && !scored) return rules.hands ? "Finished" : "Hand finished";
+  return scored || "No score";
 }
 
 function whoTookWhat(names, cards) {

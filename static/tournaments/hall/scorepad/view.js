@@ -1,7 +1,7 @@
 import { byId, fill, html, plural } from "../../../core/dom.js";
 import { survivesReload } from "./offline.js";
 import { applyQueue, countAnyway } from "./queue.js";
-import { dashed, figure, gamesWon, gameValue, inWords, isOver, isTimed } from "./rules.js";
+import { dashed, figure, gamesWon, gameValue, inWords, isOver, isTimed, pegsLeft } from "./rules.js";
 import { drawTable, markExtras } from "./table.js";
 
 const sign = html("p", { class: "connection-sign", role: "alert", hidden: true });
@@ -23,6 +23,8 @@ export function draw(rules, record, { phone, failure, mistake, isSaved }) {
   if (!state.card) drawScores(state, hasEnded ? pad.games.at(-1).scores : pad.scores, !rules.hands && gamesWon(pad));
   if (rules.hands) fill(byId("count-hand"), countLabel(rules, pad));
   if (byId("muck")) fill(byId("muck"), `+${gameValue(rules, pad)}`);
+  for (const button of document.querySelectorAll("[data-kind=peg]"))
+    button.parentNode.classList.toggle("pegged", !pegsLeft(rules, pad).includes(Number(button.dataset.points)));
   for (const label of document.querySelectorAll("[data-label]")) fill(label, state.labels[label.dataset.label]);
   const last = rows.at(-1);
   fill(byId("said"), mistake ?? last?.call ?? last?.text ?? "");
