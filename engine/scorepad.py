@@ -11,7 +11,7 @@ from engine.text.words import counter_title, rank_name
 
 WINNING_GIFT_REFUSAL = "The dealer may not give a point that would win the game."
 MISSING_COUNTER_REFUSAL = "Say who took each card that scores."
-SPENT_PEG_REFUSAL = "No such card is left to peg in this hand. If a new hand has begun, finish the last one first."
+SPENT_PEG_REFUSAL = "That card has already been pegged in this hand."
 _COUNTED = ("high", "low", "jack", "game", "don")
 
 
@@ -112,9 +112,8 @@ class Scorepad:
                 condition.check(mark)
             if len(mark.counters or ()) < fewest_counters(self.rules):
                 raise ValueError(MISSING_COUNTER_REFUSAL)
-        elif isinstance(mark, Point) and mark.kind == "peg":
-            if 0 < peg_values(self.rules).count(mark.points) <= self.pegged.count(mark.points):
-                raise ValueError(SPENT_PEG_REFUSAL)
+        elif isinstance(mark, Point) and mark.kind == "peg" and self._has_pegged_all(mark.points):
+            raise ValueError(SPENT_PEG_REFUSAL)
         return self.add(mark)
 
     def add(self, mark: Point | Count | ThrownIn) -> "Scorepad":
@@ -135,6 +134,10 @@ class Scorepad:
         return replace(
             self.blank(self.rules), games=(*self.games, ScorepadGame(scores, winner, hang_jacks)), added=added
         )
+
+    def _has_pegged_all(self, points: int) -> bool:
+        """Return whether every card that is worth these points has been pegged in the present hand."""
+        return 0 < peg_values(self.rules).count(points) <= self.pegged.count(points)
 
     def _awards_for(self, mark: Point | Count | ThrownIn) -> tuple[list[Award], Contract | None]:
         if isinstance(mark, Count):

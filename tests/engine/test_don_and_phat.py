@@ -124,7 +124,7 @@ def test_the_scorepad_pegs_each_card_once_in_a_hand(name, points, cards):
     pad, peg = Scorepad.blank(engine.preset(name)), Point("peg", 0, points=points)
     for _ in range(cards):
         pad = pad.enter(peg).enter(Point("penalty", 1))
-    with pytest.raises(ValueError, match="No such card is left"):
+    with pytest.raises(ValueError, match="already been pegged"):
         pad.enter(Point("peg", 1, points=points))
     assert pad.enter(Count()).enter(peg).scores[0] == points * (cards + 1)
     # A pad that was stored with a card pegged twice still opens.

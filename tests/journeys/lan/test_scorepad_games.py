@@ -93,7 +93,7 @@ def test_irish_don_pegs_each_card_once_in_a_hand(hall, person):
     press(pad, "Other Nine +9", THEM)
     press(pad, "Trump Five +10", US)
     press(pad, "Trump Five +10", US)
-    pad.says("No such card is left to peg in this hand.")
+    pad.says("That card has already been pegged in this hand.")
     expect(pad.page.locator(".pegged > span")).to_have_text(["Trump Five +10"])
     check_the_page(pad)
     pad.choose("Finish the hand")
