@@ -27,4 +27,5 @@ def write_batch(requests: Sequence[MoveRequest]) -> list[bool]:
 
 #: On a quiet site a move is written at once. On a busy site it waits up to this interval, to share a commit.
 #: A commit costs the web process less on SQLite, so there is less to gain by waiting.
-batcher = Batcher(write_batch, threads.WRITER, interval=0.04 if connection.vendor == "postgresql" else 0.015)
+_INTERVAL = 0.055 if connection.vendor == "postgresql" else 0.015
+batcher = Batcher(write_batch, threads.WRITER, _INTERVAL, enough=6)

@@ -67,3 +67,24 @@ def test_items_that_arrive_during_a_batch_form_the_next_and_a_failure_reaches_on
     one, zero, *later = asyncio.run(scene())
     assert (type(one), type(zero), later) == (ZeroDivisionError, ZeroDivisionError, [0.5, 0.25])
     assert batches == [[1, 0], [5, 2, 4]]
+
+
+def test_a_lone_item_goes_at_once_and_one_soon_after_waits_until_there_are_enough(pool):
+    async def scene():
+        batcher = Batcher(lambda items: [items] * len(items), pool, interval=3600, enough=3)
+        lone, second = await batcher.submit("a"), batcher.submit("b")
+        await pool.run(lambda: None)
+        assert not second.done()
+        batcher.submit("c")
+        return lone, await batcher.submit("d")
+
+    assert asyncio.run(asyncio.wait_for(scene(), 60)) == (["a"], ["b", "c", "d"])
+
+
+def test_an_item_waits_no_longer_than_the_interval_and_the_next_does_not_wait_in_vain_again(pool, monkeypatch):
+    async def scene():
+        batcher, loop, waits = Batcher(list, pool, interval=3600, enough=3), asyncio.get_running_loop(), []
+        monkeypatch.setattr(loop, "call_later", lambda delay, wake: waits.append(delay) or loop.call_soon(wake))
+        return [(await batcher.submit(item), len(waits)) for item in "abc"], waits
+
+    assert asyncio.run(scene()) == ([("a", 0), ("b", 1), ("c", 1)], [3600])
