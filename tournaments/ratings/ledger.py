@@ -85,7 +85,7 @@ def replay_if_short(club: Club, ledger: Ledger) -> bool:
         return False
 
     appearances = load_appearances(results)
-    players = {*outdated, *(player for _, _, _, player, _, _ in appearances if player)}
+    players = {*outdated, *(player for *_, player in appearances if player)}
     chunks = chunks.filter(player__in=players)
     starts = dict(Player.objects.filter(pk__in=players).values_list("pk", "start_rating"))
     writer = LedgerWriter(ledger, club.k_factor, starts)

@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Aggregate, QuerySet, TextField
+from pydantic_core import from_json
 
 from tournaments.models import Ledger, Pool, Rating, RatingChunk, Result
 from tournaments.models.bulk import adapt_datetime, insert_rows
@@ -19,8 +19,8 @@ from tournaments.ratings import elo
 from tournaments.ratings.changes import OUTCOMES, PACKED_CHANGE, PackedChanges, to_microseconds
 from tournaments.ratings.history import RatingKey
 
-#: A player's part in a result: their side's position, games and points, their id, and the result's time and id.
-AppearanceRow: TypeAlias = tuple[int, int, int | None, int | None, str, int]
+#: A player's part in a result: the result's time and id, their side's position, games and points, and their id.
+AppearanceRow: TypeAlias = tuple[str, int, int, int, int | None, int | None]
 
 #: A chunk holds at least this many changes, unless it is a player's only one, and under twice as many. A new result
 #: rewrites each of its players' last chunk, so this limits what it costs.
@@ -74,12 +74,23 @@ def _read_time(text: str) -> int:
     return to_microseconds(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
 
 
+class _JsonRows(Aggregate):
+    """Gathers some columns of every row into one JSON text, in any order."""
+
+    template = "json_group_array(json_array(%(expressions)s))"
+    output_field = TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="json_agg(json_build_array(%(expressions)s))::text")
+
+
 def load_appearances(results: QuerySet[Result]) -> list[AppearanceRow]:
     """Return a row for each player in each result, in order of play. A side with no line-up has one with no player."""
-    # The time is read as text, because making a datetime for every row would take longer than Elo does.
-    columns = ("sides__position", "sides__games", "sides__points", "sides__appearances__player")
-    rows = results.values_list(*columns, Cast("played_at", TextField()), "pk")
-    return list(rows.order_by("played_at", "pk", "sides__position"))
+    # SQLite's driver needs the interpreter for each row that it returns. With one row, a rebuild can keep rating.
+    columns = ("played_at", "pk", "sides__position", "sides__games", "sides__points", "sides__appearances__player")
+    rows = from_json(results.aggregate(rows=_JsonRows(*columns))["rows"] or "[]")
+    # Both databases give each time in UTC, as a text that sorts in order of time.
+    return sorted(rows, key=itemgetter(0, 1, 2))
 
 
 @dataclass(slots=True)
@@ -114,8 +125,8 @@ class LedgerWriter:
             self._standings[pool][player_id] = _Standing(last.after, last.games_after, bytearray(changes.packed))
 
     def rate(self, appearances: Iterable[AppearanceRow]) -> None:
-        for (time_text, result_id), rows in groupby(appearances, itemgetter(4, 5)):
-            positions, games, points, player_ids, _, _ = zip(*rows, strict=True)
+        for (time_text, result_id), rows in groupby(appearances, itemgetter(0, 1)):
+            _, _, positions, games, points, player_ids = zip(*rows, strict=True)
             if None in player_ids or (score := _read_score(positions, games, points)) is None:
                 continue
             players, time = list(map(self._standings[score.pool].__getitem__, player_ids)), _read_time(time_text)

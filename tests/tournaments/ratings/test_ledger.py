@@ -238,3 +238,12 @@ def test_history_reads_the_same_wherever_its_chunks_end(cast, monkeypatch):
     rebuilding.rebuild(cast.club)
     assert RatingChunk.objects.count() > Rating.objects.count()
     assert read() == (tables, before, by_result)
+
+
+def test_results_are_rated_in_order_of_time_to_a_fraction_of_a_second(cast):
+    ann, bo = cast.players("AB")
+    for microseconds, games in ((1_000_000, (1, 0)), (500_000, (0, 3)), (0, (2, 1)), (50, (0, 1)), (550_000, (4, 0))):
+        cast.friendly(ann, bo, games=games, played_at=START + timedelta(microseconds=microseconds))
+    rows = ledger_writer.load_appearances(ledger.rated_results(cast.club))
+    assert [games for *_, games, _, player in rows if player == ann.pk] == [2, 0, 0, 4, 1]
+    assert_ledger_is_correct(cast)
