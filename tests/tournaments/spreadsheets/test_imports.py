@@ -1,6 +1,7 @@
 """Tests saving and undoing imports of members and results, including failures and round trips through an export."""
 
 import io
+import itertools
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -18,7 +19,7 @@ from tournaments.people import details
 from tournaments.results import friendlies
 from tournaments.spreadsheets.exporting import export_tables
 from tournaments.spreadsheets.exporting.file_formats import write_csv, write_xlsx
-from tournaments.spreadsheets.importing import import_jobs, runner, staging
+from tournaments.spreadsheets.importing import import_jobs, line_ups, runner, staging
 
 HEADINGS = "date,side a,side b,games a,games b\n"
 TWO_RESULTS = HEADINGS + "2024-01-16,B,C,1,0\n2024-01-09,A,B,1,0\n"
@@ -187,6 +188,25 @@ def test_a_failure_saves_nothing_and_a_repeated_task_saves_once(cast, monkeypatc
     import_jobs.confirm(cast.owner, job)
     assert run_concurrently(*[lambda: runner.resume_import(job.pk)] * 3) == [None] * 3
     assert (Result.objects.count(), len(cast.ratings())) == (2, 3)
+
+
+@pytest.mark.parametrize("failing_batch", [1, 2])
+def test_nothing_is_saved_if_any_batch_of_line_ups_fails(cast, monkeypatch, failing_batch):
+    monkeypatch.setattr(staging, "_WRITE_BATCH", 1)
+    job, insert_rows, batches = cast.upload("results", TWO_RESULTS), line_ups.insert_rows, itertools.count(1)
+
+    def insert_with_an_unknown_player(model, fields, rows, **options):
+        unknown = [(rows[0][0], 999_999)] * (next(batches) == failing_batch)
+        insert_rows(model, fields, rows + unknown, **options)
+
+    monkeypatch.setattr(line_ups, "insert_rows", insert_with_an_unknown_player)
+    import_jobs.confirm(cast.owner, job)
+    cast.tasks.run()
+    job.refresh_from_db()
+    assert (job.state, Result.objects.count(), Player.including_staged.count()) == ("preview", 0, 0)
+    import_jobs.confirm(cast.owner, job)
+    cast.tasks.run()
+    assert results_of(cast.club) == ["A v B, 1–0", "B v C, 1–0"]
 
 
 def test_a_preview_that_nobody_confirms_is_dropped(cast):

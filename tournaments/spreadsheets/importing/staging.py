@@ -13,6 +13,7 @@ from tournaments.models import Appearance, Import, Player, Result, ResultSide
 from tournaments.models.bulk import adapt_datetime, in_batches, insert_rows, refresh_statistics, update_rows
 from tournaments.ratings import ledger
 from tournaments.ratings.result_records import PlayPosition
+from tournaments.spreadsheets.importing.line_ups import LineUpWriter, staged_line_up_writer, write_line_ups
 from tournaments.spreadsheets.importing.plan import ImportPlan, NewResult
 from tournaments.spreadsheets.importing.roster import Competitor
 from tournaments.spreadsheets.progress import Progress
@@ -26,10 +27,12 @@ def stage_plan(job: Import, plan: ImportPlan, lease: Lease, progress: Progress) 
         with lease.batch():
             write_players(job, players, staged=True)
         progress((done := done + len(players)) / total)
-    for results in in_batches(plan.results, _WRITE_BATCH):
-        with lease.batch():
-            write_results(job, results, Result.Status.STAGED)
-        progress((done := done + len(results)) / total)
+    batches = list(in_batches(plan.results, _WRITE_BATCH))
+    with staged_line_up_writer(len(batches)) as writer:
+        for results in batches:
+            with lease.batch():
+                write_results(job, results, Result.Status.STAGED, writer)
+            progress((done := done + len(results)) / total)
     refresh_statistics(total, Player, Result, ResultSide, Appearance)
 
 
@@ -52,7 +55,9 @@ def result_columns(results: Sequence[NewResult]) -> dict[str, list[Any]]:
     }
 
 
-def write_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> None:
+def write_results(
+    job: Import, results: Sequence[NewResult], status: Result.Status, writer: LineUpWriter = write_line_ups
+) -> None:
     """Insert results that are marked as processed. The caller must update the ledger and any matches."""
     shared: dict[str, object] = {"club": job.club_id, "imported_by": job.pk, "entered_by": job.made_by_id}
     shared |= {
@@ -66,10 +71,10 @@ def write_results(job: Import, results: Sequence[NewResult], status: Result.Stat
     columns["attempt"] = [result.attempt for result in results]
     before = Result.objects.aggregate(last=Max("pk", default=0))["last"]
     _insert_columns(Result, columns)
-    write_sides(list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)), results)
+    write_sides(list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)), results, writer)
 
 
-def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
+def write_sides(ids: Sequence[int], results: Sequence[NewResult], writer: LineUpWriter = write_line_ups) -> None:
     """Insert the sides and line-ups of the results with these ids, which must have no sides yet."""
     sides = [side for result in results for side in result.sides]
     columns: dict[str, list[Any]] = {
@@ -86,8 +91,7 @@ def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
     # A live game that ends meanwhile may insert its own sides among these.
     ours, added = set(ids), ResultSide.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "result")
     side_ids = [pk for pk, result_id in added if result_id in ours]
-    seats = ((pk, player.pk) for pk, side in zip(side_ids, sides, strict=True) for player in side.players)
-    insert_rows(Appearance, ("side", "player"), seats, binary=True)
+    writer([(pk, player.pk) for pk, side in zip(side_ids, sides, strict=True) for player in side.players])
 
 
 def _insert_columns(model: type[Model], columns: Mapping[str, list[Any]]) -> None:
