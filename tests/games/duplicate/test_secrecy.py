@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.core.cache import cache
+from django.utils import timezone
 
 from core.errors import Conflict, Forbidden
 from games.duplicate import rounds, secrecy
@@ -53,7 +54,7 @@ def played(cast):
 
 
 @pytest.mark.slow
-def test_whatever_an_organiser_can_fetch_is_the_same_whatever_the_cards_and_scores(cast, played):
+def test_whatever_an_organiser_can_fetch_is_the_same_whatever_the_cards_and_scores(cast, played, time_machine):
     """Fetch every route that the duplicate could fill, then change every secret, and fetch them all again."""
     (deal_set, table), player, user = played, cast.player_of(cast.member), cast.owner
     flags.raise_flag(cast.member, table, "I held the JH")
@@ -86,6 +87,7 @@ def test_whatever_an_organiser_can_fetch_is_the_same_whatever_the_cards_and_scor
                 )
         return texts
 
+    time_machine.move_to(timezone.now(), tick=False)  # A page counts down the minutes to the next day's deals.
     fetch_everything()  # Some pages record that they were opened.
     before, again = fetch_everything(), fetch_everything()
     for name, text in before.items():
