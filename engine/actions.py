@@ -22,7 +22,7 @@ class Action(str):
     @property
     def card(self) -> Card:
         """Return the card that a `play` or a `discard` action names."""
-        return _CARD_OF[self]
+        return self[-2:]
 
     @property
     def points(self) -> int:
@@ -43,7 +43,6 @@ TRUMPS = {suit: Action(f"trumps {suit}") for suit in SUITS}
 DISCARD = {card: Action(f"discard {card}") for card in PACK_WITH_JOKERS}
 PLAY = {card: Action(f"play {card}") for card in PACK_WITH_JOKERS}
 
-_CARD_OF = {action: card for actions in (DISCARD, PLAY) for card, action in actions.items()}
 _BY_TEXT: dict[str, Action] = {
     action: action for action in (*_CALLS, *BID.values(), *TRUMPS.values(), *DISCARD.values(), *PLAY.values())
 }

@@ -94,7 +94,7 @@ class Game:
 
     def apply(self, action: Action | str) -> "Game":
         """Return the game after the seat to act takes `action`, or raise IllegalAction with the reason."""
-        action, hand = action if type(action) is Action else parse(action), self.hand
+        action, hand = parse(action), self.hand
         if hand is None or action not in self._legal:
             raise IllegalAction(self.why_not(action))
         transition = Transition(self.rules, hand.copy(), self.scores, self.dealer, self.carried)

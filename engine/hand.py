@@ -86,10 +86,9 @@ class Hand:
         self.held = tuple(held)
 
     def remove_card(self, seat: int, card: Card) -> None:
-        held, cards = list(self.held), list(self.held[seat])
-        cards.remove(card)
-        held[seat] = tuple(cards)
-        self.held = tuple(held)
+        cards = self.held[seat]
+        index = cards.index(card)
+        self.set_cards(seat, cards[:index] + cards[index + 1 :])
 
 
 _field_values = attrgetter(*(field.name for field in fields(Hand)))

@@ -93,7 +93,7 @@ def _ask_first_with_a_trump(transition: Transition, first: int, seats: int) -> b
         if (seat := place % rules.players) in hand.out:
             continue
         if not rules.ranking(hand.trumps).lacks_trumps(hand.held[seat]):
-            hand.turn, hand.phase = seat, "play"
+            transition.ask(seat, "play")
             return True
         hand.out += (seat,)
         transition.events.append(_passed_over(seat))

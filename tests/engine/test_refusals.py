@@ -141,3 +141,9 @@ def test_rules_stored_by_the_first_release_mean_the_same_and_are_stored_alike():
 def test_the_engine_needs_only_the_standard_library():
     root = Path(engine.__file__).parent.parent
     subprocess.run([sys.executable, "-S", "-c", "import engine, engine.bots"], cwd=root, check=True)
+
+
+def test_an_action_object_that_names_no_card_is_refused_like_its_text():
+    game = engine.new_game(engine.preset("phat")).deal(engine.PACK)
+    with pytest.raises(engine.IllegalAction, match="is not an action"):
+        game.apply(engine.Action("play ZZ"))
