@@ -65,13 +65,13 @@ class _Claim(NamedTuple):
 class OutcomeReader:
     def __init__(self, lines: Sequence[SheetLine], report: ImportReport, *, of_hands: bool = False) -> None:
         """`of_hands` says that the matches are known to be of a set number of hands, so that any score is points."""
-        self._of_hands, self._report = of_hands, report
+        self._of_hands = of_hands
         self._deciding = {layout: _deciding_cells(layout) for layout in {line.layout for line in lines}}
         present = {name for layout in self._deciding for name in layout.columns}
         cells = {name: {line[name] for line in lines} for name in (*_SCORES, *WINNER_FIELDS) if name in present}
         # Challonge marks a disqualified side with -1. Among hands, or lower scores, that is only a score.
-        is_answered = report.find_answer("no-target") == "hands" or report.find_answer("minus") == "minus"
-        self._has_low_scores = of_hands or is_answered or _goes_below_minus_one(lines)
+        is_said_to_go_low = report.find_answer("no-target") == "hands" or report.find_answer("minus") == "minus"
+        self._has_low_scores = of_hands or is_said_to_go_low or _goes_below_minus_one(lines)
         self._mangled = ScoreRecovery({cell for name in _SCORES for cell in cells.get(name, ())}, report)
         self._winners = {
             name: WinnerReader(name, set(map(marks.normalize, texts)), report) for name, texts in cells.items()
@@ -141,7 +141,7 @@ class OutcomeReader:
         if score.figures and may_hide_a_minus(text):
             question = f"{line.where(column)}: is the dash after the space in {quote(text)} a minus sign?"
             options = [("dash", "No, it is only between the figures"), ("minus", "Yes, that score is below nil")]
-            if self._report.ask("minus", question, options) == "minus":
+            if line.report.ask("minus", question, options) == "minus":
                 return read_signed_score(text)
         return score
 
