@@ -15,6 +15,7 @@ from core import retries
 from tests.support import databases
 from tests.support.cast import Cast
 from tests.support.held_tasks import HeldTasks
+from tests.support.luck import fix_luck
 from tests.support.sites import DATABASE_URL, FAST, Site
 from tests.support.stored_text import names_logged_as_text
 
@@ -93,8 +94,9 @@ def tasks(transactional_db, celery_app, monkeypatch, request):
 
 
 @pytest.fixture
-def cast(tasks):
+def cast(tasks, monkeypatch, request):
     """Make a club with one account in each role. Afterwards, check that the audit log spells out nobody's name."""
+    fix_luck(monkeypatch, request.node.nodeid)
     yield Cast(tasks)
     assert not names_logged_as_text(), "name people in the audit log through `mention`"
 

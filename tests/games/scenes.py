@@ -1,6 +1,7 @@
 """Helpers that bring a table to a given point in a game."""
 
 import json
+import random
 from datetime import timedelta
 
 from django.db.models import F
@@ -93,8 +94,8 @@ def leave_on_clock(seconds):
 
 
 def stack_deck(monkeypatch, deck, dealer):
-    monkeypatch.setattr(moves._shuffler, "sample", lambda *_: list(deck))
-    monkeypatch.setattr(moves._shuffler, "randrange", lambda _: dealer)
+    monkeypatch.setattr(random.SystemRandom, "sample", lambda *_: list(deck))
+    monkeypatch.setattr(random.SystemRandom, "randrange", lambda *_: dealer)
 
 
 def divert_broadcasts(monkeypatch, receive):

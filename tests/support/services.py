@@ -5,7 +5,7 @@ scripts/with-servers runs this file before .venv exists, so it imports only the 
 
 import argparse
 import os
-import random
+import secrets
 import shutil
 import signal
 import socket
@@ -31,7 +31,7 @@ def eventually(check, seconds=60):
 def free_port():
     """Return an unused port below the ephemeral range, so that no client takes the port while its server is down."""
     while True:
-        port = random.SystemRandom().randrange(15_000, 32_000)
+        port = secrets.choice(range(15_000, 32_000))
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
 

@@ -8,7 +8,8 @@ import pytest
 from games.models import Table
 from games.play.participants import Person
 from games.tables import seats
-from tests.games.scenes import play_game
+from tests.engine.positions import deck
+from tests.games.scenes import play_game, stack_deck
 from tests.support.cast import entry_named, matches_of, places
 from tests.tournaments.leagues.scenes import london, notice_texts
 from tournaments.leagues import seasons
@@ -37,7 +38,7 @@ class Visitor:
 
 
 @pytest.mark.slow
-def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
+def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine, monkeypatch):
     def at(moment):
         time_machine.move_to(moment.timestamp())
         cast.tasks.sweep()
@@ -113,6 +114,10 @@ def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
         seats.arrive(table.pk, Person(people[name].user))
         return table
 
+    # As in every other match, the first name in the alphabet wins. Otherwise three sides might finish level.
+    dealer = [str(side) for side in played_live.sides.all()].index(sides(played_live)[1])
+    hands = ["AH KH QH JH TH 2H", "3C 4C 5C 6C 7C 8C"]
+    stack_deck(monkeypatch, deck(hands if dealer else hands[::-1], "8H", dealer), dealer)
     table, _ = (sit_down(played_live, name) for name in sides(played_live))
     play_game(cast, table, only=None)
     sit_down(no_show, sides(no_show)[0])
@@ -140,16 +145,16 @@ def test_a_season_from_its_first_night_to_the_next_season(cast, time_machine):
     for match in (*matches_of(top, state="ready"), *matches_of(lower, state="ready")):
         on_paper(match)
     assert [name for _, name in places(top)] == ["Ann", "Bo", "Cy", "Di"]
+    assert [name for _, name in places(lower)] == ["Wes", "Xan", "Yas", "Zoe"]
     assert matches_of(lower, round=3, sides__entry__players__name="Zoe")[0].outcome == "walkover"
     assert "Close the season" in secretary.read(home_page)
 
-    promoted = next(name for _, name in places(lower) if name != "Zoe")
     proposal = cast.browser(cast.organiser).get(f"{home_page}close/").context["form"]
     secretary.send(f"{home_page}close/", **{field.name: field.value() for field in proposal})
     following = seasons.with_competitions().get(name="2027–28")
     assert [{entry.name for entry in each.entries.all()} for each in following.divisions] == [
-        {"Ann", "Bo", "Cy", promoted},
-        {"Di", "Wes", "Xan", "Yas"} - {promoted},
+        {"Ann", "Bo", "Cy", "Wes"},
+        {"Di", "Xan", "Yas"},
     ]
     secretary.send(f"/seasons/{following.pk}/fixtures/", publish="yes")
     assert matches_of(following.divisions[0])[0].starts_at == london("2027-10-19 20:00")
