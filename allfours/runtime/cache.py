@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from django.core.cache.backends.base import BaseCache
 from django.core.cache.backends.locmem import LocMemCache
-from django.core.cache.backends.redis import RedisCache, RedisCacheClient
+from django.core.cache.backends.redis import RedisCache
 from redis import DataError, RedisError
 
 from core import service_errors
@@ -31,18 +32,21 @@ class JsonSerializer:
 
 
 @cache
-def _client(url: str) -> RedisCacheClient:
-    """Return the process's one Redis client. Django creates a cache for each request, and each would connect anew."""
-    return RedisCacheClient(
-        [url], JsonSerializer, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
-    )
+def _shared_redis_cache(url: str, key_prefix: str) -> RedisCache:
+    """Return the process's one Redis cache. Django creates a cache for each request, and each would connect anew."""
+    options = {
+        "serializer": JsonSerializer,
+        "socket_timeout": TIMEOUT_SECONDS,
+        "socket_connect_timeout": TIMEOUT_SECONDS,
+    }
+    return RedisCache(url, {"KEY_PREFIX": key_prefix, "OPTIONS": options})
 
 
 def _with_fallback(name: str) -> Callable[..., Any]:
     def method(self: "RedisWithFallbackCache", *args: Any, **kwargs: Any) -> Any:
         if not service_errors.should_skip_redis():
             try:
-                return getattr(RedisCache, name)(self, *args, **kwargs)
+                return getattr(self.redis, name)(*args, **kwargs)
             except RedisError as error:
                 if not service_errors.log_if_service_error(error):
                     logger.warning("Redis refused to keep a count: %s", error)
@@ -51,12 +55,12 @@ def _with_fallback(name: str) -> Callable[..., Any]:
     return method
 
 
-class RedisWithFallbackCache(RedisCache):
+class RedisWithFallbackCache(BaseCache):
     """Uses local memory while Redis is down, so that the site keeps working and still enforces its rate limits."""
 
     def __init__(self, url: str, params: dict[str, Any]) -> None:
-        super().__init__(url, params)
-        self._cache, self.local = _client(url), LocMemCache(url, params)
+        super().__init__(params)
+        self.redis, self.local = _shared_redis_cache(url, self.key_prefix), LocMemCache(url, params)
 
     add = _with_fallback("add")
     get = _with_fallback("get")
@@ -64,7 +68,12 @@ class RedisWithFallbackCache(RedisCache):
     set = _with_fallback("set")
     set_many = _with_fallback("set_many")
     incr = _with_fallback("incr")
+    clear = _with_fallback("clear")
     _delete = _with_fallback("delete")
+
+    def touch(self, *args: Any, **kwargs: Any) -> bool:
+        """Renew a lock in Redis alone. A sender that cannot do so must stop, or two might send the same notice."""
+        return self.redis.touch(*args, **kwargs)
 
     def delete(self, key: Any, version: int | None = None) -> bool:
         """Delete from both places, because a full Redis refuses to store a key but still accepts its deletion."""

@@ -8,7 +8,8 @@ from typing import Any
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.http.request import split_domain_port, validate_host
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest
 from pydantic_core import to_json
 
 from core import rate_limits, service_errors
@@ -149,5 +150,14 @@ class BaseConsumer(AsyncWebsocketConsumer):
         """Return whether any origin that was sent is the site's own. Another port on this host is another site."""
         host, origin = self.headers.get("host", ""), self.headers.get("origin")
         own = f"{'https' if self.scope.get('scheme') == 'wss' else 'http'}://{host}"
-        known_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-        return known_host and origin in (None, own, *settings.CSRF_TRUSTED_ORIGINS)
+        return _is_allowed_host(host) and origin in (None, own, *settings.CSRF_TRUSTED_ORIGINS)
+
+
+def _is_allowed_host(host: str) -> bool:
+    """Return whether Django would serve a page to a request with this Host header."""
+    request = HttpRequest()
+    request.META["HTTP_HOST"] = host
+    try:
+        return bool(request.get_host())
+    except DisallowedHost:
+        return False

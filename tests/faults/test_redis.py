@@ -70,6 +70,7 @@ def test_the_cache_holds_json_and_never_unpickles(servers, tmp_path):
     cache = RedisWithFallbackCache(servers.redis.url, {})
     cache.set_many({"times": [1.5, 2], "count": 1})
     assert (cache.incr("count"), cache.get("times")) == (2, [1.5, 2])
+    assert (cache.decr("count"), cache.touch("count", 60), cache.touch("unknown", 60)) == (1, True, False)
     with redis.from_url(servers.redis.url) as server:
         assert server.get(cache.make_key("times")) == b"[1.5, 2]"
         server.set(cache.make_key("times"), pickle.dumps(Trap(tmp_path / "ran")))
