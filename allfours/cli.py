@@ -18,6 +18,9 @@ def main() -> None:
     # Loading Django creates many objects and little garbage, so at the default threshold the garbage collector takes a
     # sixth of start-up. A web server keeps the higher threshold, because a collection pauses every table.
     gc.set_threshold(10_000)
+    if sys.argv[1:2] == ["import"]:
+        # An import keeps nearly every object until it exits, so there is no use in walking the older ones again.
+        gc.set_threshold(10_000, 1000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "allfours.settings")
     _pass_arguments_to_settings(sys.argv[1:])
     try:

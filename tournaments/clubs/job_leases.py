@@ -21,9 +21,6 @@ J = TypeVar("J", bound=Job)
 #: A worker that has not renewed its lease for this long is presumed dead.
 LEASE_TIMEOUT = timedelta(seconds=60)
 _REPORT_EVERY_SECONDS = 0.5
-#: A writer that is waiting for SQLite's lock retries every 25 ms at first. Later the gap grows to as much as half the
-#: time that it has waited. A job pauses for at least that gap after each batch, so that the writer gets the lock.
-_MIN_PAUSE_SECONDS, _PAUSE_FRACTION = 0.03, 0.5
 
 
 class LeaseLost(Exception):  # noqa: N818 - it is a signal to stop, not a fault
@@ -38,6 +35,14 @@ def filter_unleased(jobs: QuerySet[J]) -> QuerySet[J]:
 def require_no_running_import(club: Club) -> None:
     if club.imports.filter(state__in=[Import.State.SAVING, Import.State.UNDOING]).exists():
         raise Conflict("An import is being saved or undone. Wait for it to finish.")
+
+
+def _pause_after(seconds_locked: float) -> float:
+    """Return how long SQLite's lock must be left free, so that a writer that has been waiting for it gets its turn.
+
+    That writer retries at least every 25 ms for its first 128 ms. After that, the gap is under half of its wait.
+    """
+    return 0.03 if seconds_locked < 0.125 else seconds_locked / 2
 
 
 class Lease:
@@ -76,7 +81,7 @@ class Lease:
             yield
         if connection.vendor == "sqlite":
             now = time.monotonic()
-            self._pause_until = now + max(_MIN_PAUSE_SECONDS, _PAUSE_FRACTION * (now - started))
+            self._pause_until = now + _pause_after(now - started)
 
     def give_up(self) -> None:
         self._row.update(worker="")
