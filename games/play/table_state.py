@@ -73,7 +73,7 @@ class TableState:
 
 
 def load_state(table: Table) -> TableState:
-    return _load_states([table])[0]
+    return load_states([table])[0]
 
 
 def read_state(table_id: int) -> TableState:
@@ -97,7 +97,7 @@ def lock_tables(table_ids: set[int]) -> Iterator[list[TableState]]:
         if len(tables := sql.select_tables(table_ids, lock=True)) < len(table_ids):
             raise Table.DoesNotExist
         # The seats need a statement of their own. One that waited for the lock would show them as they were before.
-        yield _load_states(tables)
+        yield load_states(tables)
 
 
 def prefetch_visits(states: list[TableState]) -> None:
@@ -108,7 +108,7 @@ def prefetch_visits(states: list[TableState]) -> None:
         state.visits = [visit for visit in visits if visit.seat_id in seat_ids]
 
 
-def _load_states(tables: list[Table]) -> list[TableState]:
+def load_states(tables: list[Table]) -> list[TableState]:
     states = {table.pk: TableState(table, [], game_at(table.pk, table.position)) for table in tables}
     for seat in sql.select_seats(states):
         seat.table = states[seat.table_id].table

@@ -9,7 +9,7 @@ import engine
 from engine.text.commentary import side_name
 from games.models import Game, Outing, Seat, Table
 from games.play.participants import Person
-from games.play.table_state import TableState, open_tables
+from games.play.table_state import TableState, load_states, open_tables
 from tournaments.clubs.permissions import joined_clubs, visible_clubs
 from tournaments.models.accounts import Listing
 from tournaments.pairing.clocks import HOUR
@@ -43,15 +43,13 @@ class FinishedGame(NamedTuple):
 
 
 def describe_tables(viewer: Person, tables: QuerySet[Table]) -> list[TableListing]:
-    seats = Prefetch("seats", Seat.objects.select_related("player", "user"))
-    return [_describe_table(viewer, table) for table in tables.prefetch_related(seats, "club")]
+    return [_describe_table(viewer, state) for state in load_states(list(tables))]
 
 
-def _describe_table(viewer: Person, table: Table) -> TableListing:
-    state = TableState(table, list(table.seats.all()), engine.replay(table.position))
+def _describe_table(viewer: Person, state: TableState) -> TableListing:
     own_seat = next((seat for seat in state.seats if viewer.has_claim_to(seat)), None)
     return TableListing(
-        table,
+        state.table,
         players=_describe_sides(state.game.rules, state.names),
         seated_names=[str(seat) for seat in state.seats if seat.controller],
         open_seats=sum(seat.is_open for seat in state.seats),

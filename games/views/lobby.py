@@ -1,5 +1,6 @@
 """These views get a person into a game: the lobby, a new table, a guest's seat and a rematch."""
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -9,6 +10,7 @@ from core.errors import Forbidden, Invalid
 from core.forms import post_data, refusals_as_form_errors
 from games.forms import GuestForm, TableForm
 from games.matchmaking import seeks
+from games.models import Table
 from games.play import participants
 from games.play.table_state import get_visible_table
 from games.tables import capacity, casual, links, lobby, seats
@@ -18,7 +20,11 @@ from tournaments.clubs.permissions import Power, joined_clubs, open_club
 
 def show_lobby(request: HttpRequest) -> HttpResponse:
     person = participants.from_request(request)
-    own = sorted(lobby.describe_tables(person, lobby.own_tables(person)), key=lobby.by_urgency)
+
+    def describe(tables: QuerySet[Table]) -> list[lobby.TableListing]:
+        return lobby.describe_tables(person, tables.prefetch_related("club"))
+
+    own = sorted(describe(lobby.own_tables(person)), key=lobby.by_urgency)
     to_continue = [links.link_to(listing) for listing in own[:1] if listing.has_begun]
     waiting = seeks.count_waiting(person) if person.may_host else []
     context = {
@@ -29,8 +35,8 @@ def show_lobby(request: HttpRequest) -> HttpResponse:
         "clubs": joined_clubs(person.user) if person.user else [],
         "regions": engine.presets_by_region(),
         "own": own[len(to_continue) :],
-        "to_join": lobby.describe_tables(person, lobby.joinable_tables(person)),
-        "to_watch": lobby.describe_tables(person, lobby.watchable_tables(person)),
+        "to_join": describe(lobby.joinable_tables(person)),
+        "to_watch": describe(lobby.watchable_tables(person)),
         "finished": lobby.finished_games(person),
     }
     return render(request, "games/lobby.html", context)
