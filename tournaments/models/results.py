@@ -56,7 +56,7 @@ class Result(models.Model):
         LIVE = "live"
 
     #: An idempotency key. Storing a second result with the same key changes nothing.
-    key = models.CharField(max_length=80, unique=True, default=uuid.uuid4)
+    key = models.CharField(max_length=80, default=uuid.uuid4)
     club = models.ForeignKey(Club, models.CASCADE, related_name="results", db_index=False)
     match = models.ForeignKey(Match, models.RESTRICT, null=True, blank=True, related_name="results")
     #: The `Match.attempt` that this result belongs to. A result from an earlier attempt no longer counts for the match,
@@ -92,7 +92,9 @@ class Result(models.Model):
             models.CheckConstraint(
                 condition=Q(match=None, attempt=None) | Q(match__isnull=False, attempt__isnull=False),
                 name="a_match_result_has_an_attempt",
-            )
+            ),
+            # With `unique=True`, PostgreSQL would keep a second index of the keys, which slows every import.
+            models.UniqueConstraint(fields=["key"], name="result_keys_are_unique"),
         ]
 
     def __str__(self) -> str:
