@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from socket import create_connection
 
 import httpx
 import pytest
@@ -86,6 +87,17 @@ def test_cookies_count_only_from_the_sites_own_origin(host, table):
             host.socket(table, origin=origin)
     with host.socket(table, origin=None) as socket:
         assert json.loads(socket.recv(timeout=30))["you"] is None
+
+
+def test_a_socket_is_refused_under_a_name_that_is_not_the_sites(site, table):
+    def open_as(name):
+        line = create_connection(("127.0.0.1", httpx.URL(site.url).port))
+        return connect(f"ws://{name}/ws{table.rstrip('/')}", sock=line, origin=f"http://{name}")
+
+    with open_as("localhost") as socket:
+        assert json.loads(socket.recv(timeout=30))["type"] == "table"
+    with pytest.raises(InvalidStatus):
+        open_as("elsewhere.example")
 
 
 @pytest.mark.parametrize("path", ["/tables/nothinghere/", "/elsewhere"])
