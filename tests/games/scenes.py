@@ -1,7 +1,6 @@
 """Helpers that bring a table to a given point in a game."""
 
 import json
-import random
 from datetime import timedelta
 
 from django.db.models import F
@@ -94,8 +93,9 @@ def leave_on_clock(seconds):
 
 
 def stack_deck(monkeypatch, deck, dealer):
-    monkeypatch.setattr(random.SystemRandom, "sample", lambda *_: list(deck))
-    monkeypatch.setattr(random.SystemRandom, "randrange", lambda *_: dealer)
+    # Undoing `setattr` would leave this test's seeded methods on the shuffler, for later tests to draw from.
+    monkeypatch.setitem(vars(moves._shuffler), "sample", lambda *_: list(deck))
+    monkeypatch.setitem(vars(moves._shuffler), "randrange", lambda _: dealer)
 
 
 def divert_broadcasts(monkeypatch, receive):

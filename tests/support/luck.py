@@ -1,7 +1,7 @@
-"""Makes deals, draws and bots' choices repeatable, so that a test cannot pass on one run and fail on the next.
+"""Makes deals, draws and bots' choices repeatable, so that a test gets the same cards on every run.
 
-ALLFOURS_TEST_LUCK=N gives every test other luck, which shows up a test that depends on it. A `Site` runs in its own
-processes, and is not affected.
+ALLFOURS_TEST_LUCK=N deals differently, which shows up a test that depends on its cards. This does not seed a season's
+fixture list, the bots in a duplicate, or a `Site`, which runs in its own processes.
 """
 
 import os
