@@ -180,7 +180,7 @@ def test_a_failure_saves_nothing_and_a_repeated_task_saves_once(cast, monkeypatc
     job = cast.upload("results", TWO_RESULTS)
     import_jobs.confirm(cast.owner, job)
     with monkeypatch.context() as failing:
-        failing.setattr(staging, "_insert_results", lambda *arguments: 1 / 0)
+        failing.setattr(staging, "write_results", lambda *arguments: 1 / 0)
         cast.tasks.run()
     job.refresh_from_db()
     assert (job.state, Player.including_staged.count()) == ("preview", 0)

@@ -129,7 +129,7 @@ def test_a_full_disk_is_not_taken_for_a_fault_of_the_file(command, monkeypatch):
         raise OperationalError from cause
 
     with monkeypatch.context() as full:
-        full.setattr(staging, "_insert_results", fill_the_disk)
+        full.setattr(staging, "write_results", fill_the_disk)
         with pytest.raises(OperationalError) as raised:
             command(BAD, "--skip-bad-rows")
     assert (service_errors.failed_service(raised.value), Player.objects.count()) == (service_errors.DISK, 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from django.db import connection
 from django.db.models import Max, Model
@@ -20,18 +20,6 @@ from tournaments.spreadsheets.progress import Progress
 
 _WRITE_BATCH, DELETE_BATCH = 4000, 200
 
-#: The values of some rows, by field.
-_Columns: TypeAlias = dict[str, list[Any]]
-
-
-class _Sides(NamedTuple):
-    """The sides of a batch of results. Nothing has an id yet, so rows refer to each other by index."""
-
-    columns: _Columns
-    result_indexes: list[int]
-    #: Each row is a side's index and a player's id.
-    line_ups: list[tuple[int, int | None]]
-
 
 def stage_plan(job: Import, plan: ImportPlan, lease: Lease, progress: Progress) -> None:
     total, done = len(plan.players) + len(plan.results), 0
@@ -42,10 +30,8 @@ def stage_plan(job: Import, plan: ImportPlan, lease: Lease, progress: Progress) 
     batches = list(in_batches(plan.results, _WRITE_BATCH))
     with staged_line_up_writer(len(batches)) as writer:
         for results in batches:
-            # The rows are laid out first, while other writers have their turn at the lock.
-            columns, sides = _lay_out_results(job, results, Result.Status.STAGED), _lay_out_sides(results)
             with lease.batch():
-                _insert_results(job, columns, sides, writer)
+                write_results(job, results, Result.Status.STAGED, writer)
             progress((done := done + len(results)) / total)
     refresh_statistics(total, Player, Result, ResultSide, Appearance)
 
@@ -57,7 +43,7 @@ def write_players(job: Import, players: Sequence[Competitor], *, staged: bool) -
         player.pk = row.pk
 
 
-def result_columns(results: Sequence[NewResult]) -> _Columns:
+def result_columns(results: Sequence[NewResult]) -> dict[str, list[Any]]:
     """Return the results' keys, times and rated flags by field, in the form that the `bulk` functions take."""
     adapt, adapt_date = cache(adapt_datetime), connection.ops.adapt_datefield_value
     return {
@@ -69,17 +55,10 @@ def result_columns(results: Sequence[NewResult]) -> _Columns:
     }
 
 
-def write_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> None:
+def write_results(
+    job: Import, results: Sequence[NewResult], status: Result.Status, writer: LineUpWriter = write_line_ups
+) -> None:
     """Insert results that are marked as processed. The caller must update the ledger and any matches."""
-    _insert_results(job, _lay_out_results(job, results, status), _lay_out_sides(results), write_line_ups)
-
-
-def write_sides(ids: Sequence[int], results: Sequence[NewResult]) -> None:
-    """Insert the sides and line-ups of the results with these ids, which must have no sides yet."""
-    _insert_sides(ids, _lay_out_sides(results), write_line_ups)
-
-
-def _lay_out_results(job: Import, results: Sequence[NewResult], status: Result.Status) -> _Columns:
     shared: dict[str, object] = {"club": job.club_id, "imported_by": job.pk, "entered_by": job.made_by_id}
     shared |= {
         "entered_at": adapt_datetime(timezone.now()),
@@ -90,41 +69,32 @@ def _lay_out_results(job: Import, results: Sequence[NewResult], status: Result.S
     columns = result_columns(results) | {field: [value] * len(results) for field, value in shared.items()}
     columns["match"] = [result.match_id for result in results]
     columns["attempt"] = [result.attempt for result in results]
-    return columns
-
-
-def _lay_out_sides(results: Sequence[NewResult]) -> _Sides:
-    sides = [side for result in results for side in result.sides]
-    return _Sides(
-        columns={
-            "position": [position for result in results for position in range(len(result.sides))],
-            "entry": [side.entry_id for side in sides],
-            "games": [side.games for side in sides],
-            "points": [side.points for side in sides],
-            "hang_jacks": [side.hang_jacks for side in sides],
-        },
-        result_indexes=[index for index, result in enumerate(results) for _ in result.sides],
-        line_ups=[(index, player.pk) for index, side in enumerate(sides) for player in side.players],
-    )
-
-
-def _insert_results(job: Import, columns: _Columns, sides: _Sides, writer: LineUpWriter) -> None:
     before = Result.objects.aggregate(last=Max("pk", default=0))["last"]
     _insert_columns(Result, columns)
-    _insert_sides(list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)), sides, writer)
+    write_sides(list(job.results.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)), results, writer)
 
 
-def _insert_sides(result_ids: Sequence[int], sides: _Sides, writer: LineUpWriter) -> None:
+def write_sides(ids: Sequence[int], results: Sequence[NewResult], writer: LineUpWriter = write_line_ups) -> None:
+    """Insert the sides and line-ups of the results with these ids, which must have no sides yet."""
+    sides = [side for result in results for side in result.sides]
+    columns: dict[str, list[Any]] = {
+        "result": [pk for pk, result in zip(ids, results, strict=True) for _ in result.sides],
+        "position": [position for result in results for position in range(len(result.sides))],
+        "entry": [side.entry_id for side in sides],
+        "games": [side.games for side in sides],
+        "points": [side.points for side in sides],
+        "hang_jacks": [side.hang_jacks for side in sides],
+    }
     before = ResultSide.objects.aggregate(last=Max("pk", default=0))["last"]
-    _insert_columns(ResultSide, sides.columns | {"result": [result_ids[index] for index in sides.result_indexes]})
+    _insert_columns(ResultSide, columns)
 
     # A live game that ends meanwhile may insert its own sides among these.
-    ours, added = set(result_ids), ResultSide.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "result")
+    ours, added = set(ids), ResultSide.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "result")
     side_ids = [pk for pk, result_id in added if result_id in ours]
-    writer([(side_ids[index], player_id) for index, player_id in sides.line_ups])
+    writer([(pk, player.pk) for pk, side in zip(side_ids, sides, strict=True) for player in side.players])
 
 
-def _insert_columns(model: type[Model], columns: _Columns) -> None:
+def _insert_columns(model: type[Model], columns: Mapping[str, list[Any]]) -> None:
     """Insert rows that are given by field. A field with only nulls is left out, as both drivers send nulls slowly."""
     filled = {field: values for field, values in columns.items() if values.count(None) < len(values)}
     if filled:
